@@ -1,0 +1,1 @@
+"""Theory, fits, comparisons and the report."""

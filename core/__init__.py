@@ -1,0 +1,1 @@
+"""The graph, its hierarchy and the compiled kernels. No I/O."""

@@ -1,0 +1,1 @@
+"""Generate, read and write graphs; load them into Neo4j."""

@@ -1,0 +1,1 @@
+"""Procedures on a stored graph: find, contract, restore, check, drop."""

@@ -1,0 +1,1 @@
+"""Get, start and stop the local Neo4j; connect to any Neo4j."""
