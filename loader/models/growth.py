@@ -1,0 +1,94 @@
+"""Models in which one vertex arrives at a time: preferential attachment, and copying."""
+
+import numpy as np
+
+from ...core import progress
+from ...core.compiled import Flags, Int32s, kernel
+from ...core.errors import InputError, LimitError
+from ...core.graph import Graph
+from ...core.limits import require_room
+from .parameters import model_source, real, settled_seed, whole
+from .randomness import fraction, random_bits, stream_key
+
+_MOST_LINKS = 2**31 - 1  # they may all end at one vertex, whose row is counted in 32 bits
+_FEW_LINKS = 16  # up to here, scanning for a repeat beats a table that misses the cache
+
+
+def barabasi_albert(n: int, m: int = 3, *, seed: int | None = None) -> Graph:
+    """Preferential attachment (Barabási and Albert, 1999), with m (n - m) edges.
+
+    Each new vertex joins m distinct earlier ones, chosen in proportion to their degrees. Growth
+    starts from the complete bipartite graph K(m, m), which has degree m and no triangle, so that
+    for m >= 3 no clique is ever isolated. A starting clique would give no such promise.
+    """
+    n, m, seed = whole("n", n), whole("m", m, 1), settled_seed(seed)
+    if n < 2 * m:
+        raise InputError(
+            f"n is {n:,}, but with m = {m:,} growth starts from {2 * m:,} vertices. "
+            "Raise n or lower m."
+        )
+    require_room(n, m * (n - m))
+    with progress.task("Generating a Barabási–Albert graph"):  # noqa: RUF001
+        sources, targets = (np.empty(m * (n - m), np.int32) for _ in range(2))
+        _attach(n, m, stream_key(seed, "ba"), sources, targets, np.zeros(n, np.bool_))
+        return Graph.from_edges(n, sources, targets, source=model_source("ba", seed, n=n, m=m))
+
+
+def copying(n: int, d: int, alpha: float, *, seed: int | None = None) -> Graph:
+    """The linear-growth copying model (Kumar et al., 2000). `arcs` holds its n d links.
+
+    A new vertex picks one earlier prototype. Its i-th link goes to a uniform earlier vertex with
+    probability alpha, and otherwise where the prototype's i-th goes. Vertex 0 links to itself.
+    """
+    n, d, alpha = whole("n", n, 1), whole("d", d, 1), real("alpha", alpha, 1)
+    seed = settled_seed(seed)
+    require_room(n, n * d)
+    if n * d > _MOST_LINKS:
+        raise LimitError(f"n d is {n * d:,} links; the limit is {_MOST_LINKS:,}. Lower n or d.")
+    with progress.task("Generating a copying graph"):
+        sources, targets = (np.zeros(n * d, np.int32) for _ in range(2))
+        _copy_links(n, d, alpha, stream_key(seed, "copying"), sources, targets)
+        source = model_source("copying", seed, n=n, d=d, alpha=alpha)
+        return Graph.from_edges(n, sources, targets, source=source, arcs=(sources, targets))
+
+
+@kernel
+def _attach(n: int, m: int, key: int, sources: Int32s, targets: Int32s, taken: Flags) -> None:
+    """A uniform end of a uniform edge is a vertex chosen by degree (Batagelj and Brandes)."""
+    for edge in range(m * m):
+        sources[edge], targets[edge] = m + edge // m, edge % m
+    draws = 0
+    for vertex in range(2 * m, n):
+        edge = first = (vertex - m) * m
+        while edge < first + m:
+            bits = random_bits(key, draws)
+            draws += 1
+            # Every vertex from m on is the source of m edges, so a source needs no look-up.
+            target = targets[np.uint64(int(fraction(bits) * first))]
+            source = np.int32(m + int(fraction(bits) * (vertex - m)))
+            chosen = target if bits & np.uint64(1) else source
+            if m <= _FEW_LINKS:
+                is_repeat = False
+                for earlier in range(first, edge):
+                    is_repeat |= targets[np.uint64(earlier)] == chosen
+            else:
+                is_repeat, taken[chosen] = taken[chosen], True
+            if not is_repeat:
+                sources[np.uint64(edge)], targets[np.uint64(edge)] = vertex, chosen
+                edge += 1
+        if m > _FEW_LINKS:
+            for edge in range(first, first + m):
+                taken[targets[edge]] = False
+
+
+@kernel
+def _copy_links(n: int, d: int, alpha: float, key: int, sources: Int32s, targets: Int32s) -> None:
+    for vertex in range(1, n):
+        draw = vertex * (2 * d + 1)
+        prototype = int(fraction(random_bits(key, draw)) * vertex)
+        for link in range(d):
+            is_fresh = fraction(random_bits(key, draw + 2 * link + 1)) < alpha
+            fresh = np.int32(fraction(random_bits(key, draw + 2 * link + 2)) * vertex)
+            copied = targets[np.uint64(prototype * d + link)]
+            sources[np.uint64(vertex * d + link)] = vertex
+            targets[np.uint64(vertex * d + link)] = fresh if is_fresh else copied
