@@ -70,12 +70,27 @@ class Forest:
         """For each node, the node that stands for it at `level`."""
         return _highest_within(self.parent, self.level, level)
 
+    def membership(self, level: int) -> Int32s:
+        """For each vertex of level 0, the first vertex of what holds it at `level`."""
+        return self.first_vertex[self.holders(level)[: self.vertex_count]]
+
+    @cached_property
+    def canonical_order(self) -> Int64s:
+        """The nodes by level, then by first vertex."""
+        return np.argsort(self.level.astype(np.int64) << 32 | self.first_vertex, kind="stable")
+
     def canonical(self) -> "Forest":
-        """The same forest with its cliques numbered by level, then by first vertex."""
-        order = np.argsort(self.level.astype(np.int64) << 32 | self.first_vertex)
+        """The same forest with its nodes numbered in `canonical_order`."""
+        order = self.canonical_order
         number = np.full(len(order) + 1, NO_PARENT, np.int32)  # the extra slot serves NO_PARENT
         number[order] = np.arange(len(order))
         return Forest(self.vertex_count, number[self.parent[order]], self.level[order])
+
+    def up_to(self, level: int) -> "Forest":
+        """A canonical forest without its cliques above `level`."""
+        kept = int(np.searchsorted(self.level, level, side="right"))
+        parent = np.where(self.parent[:kept] < kept, self.parent[:kept], np.int32(NO_PARENT))
+        return Forest(self.vertex_count, parent, self.level[:kept])
 
     def __eq__(self, other: object) -> bool:
         """The same trees, however their cliques are numbered."""

@@ -55,7 +55,7 @@ class Graph:
             raise InputError("Sources and targets differ in shape. Give two equally long lists.")
         if any(len(end) and not 0 <= end.min() <= end.max() < len(vertices) for end in ends):
             raise InputError(f"An edge ends outside the vertices 0 to {len(vertices) - 1}.")
-        first, second = (np.require(end, np.int32, "CW") for end in ends)
+        first, second = (np.require(end, np.int32, ["C", "W"]) for end in ends)
         csr = build_csr(len(vertices), first, second, mutual)
         return cls(
             csr.indptr,

@@ -113,7 +113,7 @@ class Hierarchy:
         """For each vertex of level 0, the first vertex of what holds it at `level`."""
         if not 0 <= level <= self.depth:
             raise InputError(f"There is no level {level}. Choose one from 0 to {self.depth}.")
-        return self.forest.first_vertex[self.forest.holders(level)[: self.graph.vertex_count]]
+        return self.forest.membership(level)
 
     def graph_at(self, level: int) -> Graph:
         """One level as a graph. A clique bears the id and label of its first vertex."""

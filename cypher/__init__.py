@@ -1,1 +1,16 @@
-"""Every Cypher statement."""
+"""Every Cypher statement, a file each: the cookbook here, and the product's own in `store/`."""
+
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def statement(name: str, relationship: str = "LINK") -> str:
+    """The text of `name`.cypher, for another of our relationship types if one is given.
+
+    Types are written into the text because one passed as a parameter plans as a full scan.
+    """
+    text = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
+    return text.replace(":LINK", f":{relationship}")

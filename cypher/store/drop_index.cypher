@@ -1,0 +1,2 @@
+// Goes with the last graph.
+DROP INDEX isoclique_vertex IF EXISTS
