@@ -1,0 +1,127 @@
+"""The folder of one local server: its password, its store and the record of its last start."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from ..core import progress
+from ..core.errors import ServerError
+from .settings import Launch
+
+USERNAME = "neo4j"
+DATABASE = "neo4j"
+ANSWERING = "Bolt enabled on"
+
+
+class Home:
+    def __init__(self, path: Path | str | None) -> None:
+        path = path or os.environ.get("ISOCLIQUE_HOME")
+        default = user_data_path("isoclique", appauthor=False) / "server"
+        self.path = Path(path or default).expanduser().resolve()
+        # All that is ever replaced or deleted lies in here, whatever else the home holds.
+        self.instance = self.path / "instance"
+        self.data = self.instance / "data"
+        self.password_file = self.path / "password"
+        self.settings_file = self.path / "settings.conf"
+        self.log_file = self.instance / "console.log"
+        self._launch_file = self.instance / "launch.json"
+        # Lists the databases that a start is creating, until that start is seen to succeed.
+        self._creating_file = self.instance / "creating.json"
+        self._lock = FileLock(self.instance / "lock")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Exclude other threads and processes. The system frees the lock when its holder dies."""
+        try:
+            self.instance.mkdir(0o700, parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(timeout=1)
+            except Timeout:
+                with progress.task("Waiting for another command to finish with the local Neo4j"):
+                    self._lock.acquire()
+            try:
+                yield
+            finally:
+                self._lock.release()
+        except OSError as error:
+            raise ServerError(
+                f"Cannot use {error.filename or self.path}: {error.strerror or error}. Free some "
+                "space, or set ISOCLIQUE_HOME and ISOCLIQUE_CACHE to folders that you can write."
+            ) from error
+
+    def write(self, file: Path, text: str) -> None:
+        """Replace a file whole, readable by its owner only."""
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        partial = file.with_name(f"{file.name}.part")
+        with open(partial, "w", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as out:
+            out.write(text)
+            out.flush()
+            os.fsync(out.fileno())
+        partial.replace(file)
+
+    def log(self) -> str:
+        """What the server has printed since it was last launched."""
+        return self.log_file.read_text("utf-8", "replace") if self.log_file.exists() else ""
+
+    def last_launch(self) -> Launch | None:
+        with suppress(FileNotFoundError, ValueError, TypeError):
+            return Launch(**json.loads(self._launch_file.read_bytes()))
+        return None
+
+    def password(self) -> str:
+        with self.locked():
+            if not self.password_file.exists():
+                if self.has_database("system"):
+                    raise ServerError(
+                        f"{self.password_file} is missing. Put it back, or stop the server and "
+                        "delete the two folders instance/data/*/system: the graphs are kept."
+                    )
+                self.write(self.password_file, secrets.token_hex(16) + "\n")
+            return self.password_file.read_text("utf-8-sig").strip()
+
+    def has_database(self, name: str) -> bool:
+        return (self.data / "databases" / name).exists() and name not in self._half_made()
+
+    def begin_launch(self, launch: Launch) -> None:
+        self.discard_half_made()
+        new = [name for name in ("system", DATABASE) if not self.has_database(name)]
+        if "system" in new:
+            self.write(self.data / "dbms" / "auth.ini", _initial_user(self.password()))
+        self.log_file.write_bytes(b"")
+        self.write(self._launch_file, json.dumps(launch._asdict()))
+        if new:
+            self.write(self._creating_file, json.dumps(new))
+
+    def finish_launch(self) -> None:
+        self._creating_file.unlink(missing_ok=True)
+
+    def discard_half_made(self) -> None:
+        """Call only while no server runs."""
+        for name in self._half_made():
+            for part in self.data.glob(f"*/{name}"):
+                shutil.rmtree(part)
+        self.finish_launch()
+
+    def _half_made(self) -> list[str]:
+        """Databases whose creation was cut short. They never took a query, so they are empty."""
+        with suppress(FileNotFoundError):
+            if ANSWERING.encode() not in self.log_file.read_bytes():
+                return list(json.loads(self._creating_file.read_bytes()))
+        return []
+
+
+def _initial_user(password: str) -> str:
+    """The line that `neo4j-admin dbms set-initial-password` writes, without starting Java."""
+    salt, rounds = secrets.token_bytes(32), 1024
+    digest = salt + password.encode()
+    for _ in range(rounds):
+        digest = hashlib.sha256(digest).digest()
+    return f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{rounds}:\n"

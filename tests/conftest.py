@@ -1,0 +1,44 @@
+"""One real Neo4j for the whole test run, in a home of its own.
+
+ISOCLIQUE_TEST_HOME=FOLDER   use that home, and leave its server running for the next run
+ISOCLIQUE_TEST_NEWEST=1      run the newest Neo4j release instead of the long-term one
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_environment(tmp_path_factory):
+    """Keeps every test, and every command that it runs, away from the user's own databases."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        home = os.environ.get("ISOCLIQUE_TEST_HOME") or tmp_path_factory.mktemp("neo4j home")
+        patch.setenv("ISOCLIQUE_HOME", str(Path(home).resolve()))
+        patch.setenv("ISOCLIQUE_HEAP", "1g")
+        patch.setenv("ISOCLIQUE_PAGE_CACHE", "512m")
+        if os.environ.get("ISOCLIQUE_TEST_NEWEST"):
+            patch.setenv("ISOCLIQUE_JARS", str(Path(__file__).with_name("newest_neo4j.tsv")))
+        from isoclique.server.local import LocalServer
+
+        local = LocalServer()
+        yield local
+        if not os.environ.get("ISOCLIQUE_TEST_HOME"):
+            local.stop()
+
+
+@pytest.fixture(scope="session")
+def server(private_environment):
+    private_environment.start()
+    return private_environment
+
+
+@pytest.fixture(scope="session")
+def connection(server):
+    from isoclique.server.connection import connect
+
+    with connect(server) as opened:
+        yield opened
