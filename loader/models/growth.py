@@ -28,7 +28,7 @@ def barabasi_albert(n: int, m: int = 3, *, seed: int | None = None) -> Graph:
             "Raise n or lower m."
         )
     require_room(n, m * (n - m))
-    with progress.task("Generating a Barabási–Albert graph"):  # noqa: RUF001
+    with progress.task("Growing a graph by preferential attachment"):
         sources, targets = (np.empty(m * (n - m), np.int32) for _ in range(2))
         _attach(n, m, stream_key(seed, "ba"), sources, targets, np.zeros(n, np.bool_))
         return Graph.from_edges(n, sources, targets, source=model_source("ba", seed, n=n, m=m))
