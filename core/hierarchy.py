@@ -109,10 +109,13 @@ class Hierarchy:
             "contracted": chosen[level, place],
         }
 
-    def membership(self, level: int) -> Int32s:
-        """For each vertex of level 0, the first vertex of what holds it at `level`."""
+    def require_level(self, level: int) -> None:
         if not 0 <= level <= self.depth:
             raise InputError(f"There is no level {level}. Choose one from 0 to {self.depth}.")
+
+    def membership(self, level: int) -> Int32s:
+        """For each vertex of level 0, the first vertex of what holds it at `level`."""
+        self.require_level(level)
         return self.forest.membership(level)
 
     def graph_at(self, level: int) -> Graph:

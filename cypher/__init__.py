@@ -14,3 +14,8 @@ def statement(name: str, relationship: str = "LINK") -> str:
     """
     text = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
     return text.replace(":LINK", f":{relationship}")
+
+
+def quoted_name(name: str) -> str:
+    """A label or variable as query text. Cypher reads `\\\\u0060` as a backtick, even in quotes."""
+    return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`"

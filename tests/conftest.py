@@ -42,3 +42,14 @@ def connection(server):
 
     with connect(server) as opened:
         yield opened
+
+
+@pytest.fixture
+def db(server):
+    """The shared server, emptied."""
+    import isoclique as ic
+
+    with ic.connect(server) as database:
+        database.rows("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS")
+        database.rows("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 50000 ROWS")
+        yield database

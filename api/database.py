@@ -1,0 +1,168 @@
+"""A Neo4j database and the graphs in it."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace as changed
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
+
+from isoclique.core.definition import Definition
+from isoclique.core.graph import Graph
+from isoclique.core.hierarchy import Hierarchy, hierarchy
+from isoclique.loader import catalogue
+from isoclique.loader.bulk import suits_importer, write_import_files
+from isoclique.loader.catalogue import Record, State
+from isoclique.loader.objects import as_graph
+from isoclique.loader.store import check_storable, ensure_index
+from isoclique.loader.writer import writing
+from isoclique.queries import lifecycle
+from isoclique.queries.contract import contract_afresh
+from isoclique.selection import Selection
+from isoclique.server import connection as server
+from isoclique.server.connection import Connection
+from isoclique.server.local import LocalServer
+from isoclique.stored import StoredGraph
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LISTED = ["name", "state", "level", "vertices", "edges", "source"]
+
+
+def connect(
+    target: Any = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+) -> "Database":
+    """Open an address, a `neo4j.Driver`, a `py2neo.Graph` or a `LocalServer`.
+
+    Without a target, NEO4J_URI is used, or else the local server, which starts when first needed.
+    """
+    if target is None and not os.environ.get("NEO4J_URI", "").strip():
+        target = LocalServer()
+    opener = partial(
+        server.connect, target, username=username, password=password, database=database
+    )
+    if isinstance(target, LocalServer):
+        return Database(opener, target)
+    connection = opener()
+    return Database(lambda: connection, None)
+
+
+class Database:
+    def __init__(self, opener: Callable[[], Connection], local: LocalServer | None) -> None:
+        self._open = opener
+        self._local = local
+        if local is None:
+            self.connection = opener()
+
+    @cached_property
+    def connection(self) -> Connection:
+        return self._open()
+
+    def load(self, graph: Any, name: str, *, replace: bool = False) -> StoredGraph:
+        """Store a `Selection`, or whatever `as_graph` takes. A taken name needs `replace`."""
+        graph, decorate = _prepared(graph, name)
+        if not self._import(graph, name, None):
+            with writing(self.connection, name) as writer:
+                lifecycle.load(writer, graph, replace=replace, decorate=decorate)
+        return StoredGraph(self.connection, name)
+
+    def load_and_contract(
+        self, graph: Any, name: str, definition: Definition, *, replace: bool = False
+    ) -> Hierarchy:
+        """`load`, then `contract`. If `name` holds this very graph already, that one is used."""
+        graph, decorate = _prepared(graph, name)
+        if self._import(graph, name, definition):
+            return self[name].hierarchy()
+        with writing(self.connection, name) as writer:
+            record = lifecycle.load(writer, graph, replace=replace, reuse=True, decorate=decorate)
+            return contract_afresh(writer, record, definition)
+
+    def __getitem__(self, name: str) -> StoredGraph:
+        if self._is_blank() or not any(catalogue.records_of(self.connection, name)):
+            raise catalogue.missing(name)
+        return StoredGraph(self.connection, name)
+
+    def __contains__(self, name: str) -> bool:
+        return any(record["name"] == name for record in self.records())
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each stored graph's name, state, level, size at level 0 and source."""
+        stored = [] if self._is_blank() else catalogue.stored_records(self.connection)
+        return [{key: row.get(key) for key in _LISTED} for row in map(catalogue.decoded, stored)]
+
+    def graphs(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.records(), columns=_LISTED)
+
+    def select(
+        self,
+        labels: str | Sequence[str] = (),
+        types: str | Sequence[str] = (),
+        *,
+        pairs: str | None = None,
+        key: str | None = None,
+        mutual: bool = False,
+    ) -> Selection:
+        """Your own nodes with any of `labels` and relationships of any of `types` (none: all).
+
+        Or give `pairs`, a read-only query whose two columns are the ends of an edge.
+        `key` is a unique property by which to name the nodes.
+        """
+        listed = ([names] if isinstance(names, str) else names for names in (labels, types))
+        return Selection(self, next(listed), next(listed), pairs, key, mutual)
+
+    def rows(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """Run any statement. Nodes come back as their properties."""
+        return [record.data() for record in self.connection.run(cypher, parameters)[1]]
+
+    def query(self, cypher: str, /, **parameters: Any) -> "pd.DataFrame":
+        """As `rows`, in a DataFrame."""
+        import pandas as pd
+
+        columns, records = self.connection.run(cypher, parameters)
+        return pd.DataFrame([record.data() for record in records], columns=columns)
+
+    def close(self) -> None:
+        """The local server stays up, and a driver that was passed in stays open."""
+        if "connection" in vars(self):
+            self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _is_blank(self) -> bool:
+        return self._local is not None and self._local.is_blank
+
+    def _import(self, graph: Graph, name: str, definition: Definition | None) -> bool:
+        """Fill a local database that has never run with the offline importer, which is faster."""
+        if not (self._local and self._is_blank() and suits_importer(graph)):
+            return False
+        record, planned = Record.of(graph, name), None
+        if definition:
+            planned = hierarchy(graph, definition)
+            record = changed(record, level=planned.depth, definition=definition)
+        if not self._local.import_csv(lambda to: write_import_files(to, graph, record, planned)):
+            return False
+        with writing(self.connection, name) as writer:
+            if catalogue.records_of(self.connection, name)[0] != record:
+                return False  # another command got to the new server first
+            ensure_index(self.connection)
+            writer.update(record, state=State.READY)
+        return True
+
+
+def _prepared(data: Any, name: str) -> tuple[Graph, lifecycle.Decorate | None]:
+    """Everything that can be refused before a server is started."""
+    catalogue.check_name(name)
+    own = data.read() if isinstance(data, Selection) else None
+    graph = own.storable() if own else as_graph(data)
+    check_storable(graph)
+    return graph, own.lead_back if own else None

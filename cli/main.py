@@ -1,0 +1,79 @@
+"""The `isoclique` command."""
+
+import os
+import sys
+from typing import Annotated
+
+from typer import Exit, Option, Typer, TyperException
+
+from ..core import progress
+from ..core.errors import IsocliqueError
+from . import browse, generate, job, manage, server, verify
+from .bars import Bars
+from .options import close_database
+from .output import print_note
+
+# Plain help: the rich kind takes longer to import than all the rest.
+app = Typer(rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
+for command in job.run, job.load, job.find, job.contract, job.restore, job.analyze:
+    app.command()(command)
+for command in generate.expand, verify.verify, manage.export, manage.query:
+    app.command()(command)
+app.command("list")(manage.list_graphs)
+app.command()(manage.drop)
+app.command()(browse.browse)
+app.add_typer(generate.app, name="generate")
+app.add_typer(server.app, name="server")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"isoclique {version('isoclique')}")
+        raise Exit
+
+
+@app.callback(no_args_is_help=True)
+def _isoclique(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find, contract and analyse the isolated cliques of a graph, in Neo4j or in memory.
+
+    Start with `isoclique run`.
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """A user's mistake ends in one line and a non-zero exit, never in a traceback."""
+    progress.listen(Bars())
+    try:
+        status = app(arguments, prog_name="isoclique", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except TyperException as error:
+        message = error.format_message()
+        if message.startswith("Usage:"):
+            print(message)
+            return 0
+        return _fail(f"{' '.join(message.split()).rstrip('.')}. See --help.", error.exit_code)
+    except IsocliqueError as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Check the path, its rights and the disk.")
+    except MemoryError:
+        return _fail("The machine ran out of memory. Use a smaller graph, or a larger machine.")
+    finally:
+        close_database()
+        progress.listen(progress.Listener())
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print_note(f"Error: {message}")
+    return status

@@ -1,0 +1,116 @@
+"""The right to write one graph, held in the database so that it binds every machine.
+
+A writer creates its lock and then looks for others. Of two that race, at least one sees the other
+and steps back, so no constraint is needed. A lock is broken when its process is gone from this
+machine, or when its heartbeat has stopped.
+"""
+
+import getpass
+import os
+import random
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from ..core import progress
+from ..core.errors import ServerError, StoredGraphError
+from ..cypher import statement
+from ..server.connection import Connection
+
+HEARTBEAT_SECONDS = 3.0
+LEASE_SECONDS = 30.0
+PATIENCE_SECONDS = 40.0  # outlasts the lease, so that only a live holder turns a writer away
+
+_held_here: set[str] = set()
+
+
+@contextmanager
+def lease(connection: Connection, graph: str, lanes: int) -> Iterator[str]:
+    """Hold `graph`, and yield the token that each write must show."""
+    token = uuid.uuid4().hex
+    released = threading.Event()
+    _held_here.add(token)
+    try:
+        _acquire(connection, graph, token, lanes)
+        threading.Thread(target=_beat, args=(connection, token, released), daemon=True).start()
+        yield token
+    finally:
+        released.set()
+        _held_here.discard(token)
+        with suppress(ServerError):  # the next writer breaks it
+            connection.write(statement("store/release_lock"), token=token)
+
+
+def _acquire(connection: Connection, graph: str, token: str, lanes: int) -> None:
+    holder = {
+        "graph": graph,
+        "user": _user(),
+        "host": socket.gethostname(),
+        "pid": os.getpid(),
+        "started": psutil.Process().create_time(),
+    }
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    told = False
+    while True:
+        connection.write(statement("store/request_lock"), token=token, lanes=lanes, holder=holder)
+        if not _live_rival(connection, graph, token):
+            return
+        connection.write(statement("store/release_lock"), token=token)
+        time.sleep(random.uniform(0, 0.2))
+        while rival := _live_rival(connection, graph, token):
+            busy = (
+                f"Graph {graph!r} is being written by {rival['user']} on {rival['host']} "
+                f"(process {rival['pid']})"
+            )
+            if time.monotonic() > deadline:
+                raise StoredGraphError(f"{busy}. Try again when that has ended.")
+            if not told:
+                progress.note(f"{busy}. Waiting up to {PATIENCE_SECONDS:.0f} s.")
+                told = True
+            time.sleep(random.uniform(0.1, 0.4))
+
+
+def _live_rival(connection: Connection, graph: str, token: str) -> dict[str, Any] | None:
+    # Sent as a write, so that a cluster answers from its leader and not from a lagging copy.
+    for row in connection.write(statement("store/read_locks"), graph=graph, token=token):
+        holder: dict[str, Any] = row["holder"]
+        if row["silence"] < LEASE_SECONDS and not _is_gone(holder):
+            return holder
+        connection.write(statement("store/release_lock"), token=holder["token"])
+    return None
+
+
+def _is_gone(holder: dict[str, Any]) -> bool:
+    """A wrong yes is safe: the holder's next write finds its lock missing, and stops."""
+    if holder["host"] != socket.gethostname():
+        return False
+    try:
+        process = psutil.Process(holder["pid"])
+        if abs(process.create_time() - holder["started"]) > 2:
+            return True
+        if process.pid == os.getpid():
+            return holder["token"] not in _held_here
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+    except psutil.AccessDenied:
+        return False
+
+
+def _beat(connection: Connection, token: str, released: threading.Event) -> None:
+    while not released.wait(HEARTBEAT_SECONDS):
+        with suppress(ServerError):
+            connection.write(statement("store/renew_lock"), token=token)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "an unnamed user"
