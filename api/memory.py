@@ -1,6 +1,6 @@
 """The job's steps on a graph in memory. Each takes whatever `as_graph` does."""
 
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from isoclique.core import cliques as core_cliques
 from isoclique.core import hierarchy as core_hierarchy
@@ -50,7 +50,7 @@ def expand(
     mu: float,
     *,
     a: float = 1.0,
-    attach: str = "one-each",
+    attach: Literal["one-each", "random"] = "one-each",
     max_depth: int | None = None,
     reduce: bool = False,
     seed: int | None = None,

@@ -41,7 +41,8 @@ class Expansion:
             return graph
         # A model's drawn seed serves the expansion too, so that one number repeats the command.
         seed = graph.source.get("seed") if self.seed is None else self.seed
-        return ic.expand(graph, **vars(self) | {"seed": seed})
+        options: dict[str, Any] = vars(self) | {"seed": seed}
+        return ic.expand(graph, **options)
 
 
 @dataclass

@@ -31,7 +31,7 @@ class FoldedLinks(NamedTuple):
 
 def pair_code(one: Int32s, other: Int32s) -> Int64s:
     """One number for an unordered pair of nodes."""
-    return np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
+    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
 
 
 def homes(forest: Forest, sources: Int32s, targets: Int32s) -> Int64s:

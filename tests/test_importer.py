@@ -22,7 +22,7 @@ def awkward_text():
 
 
 @pytest.mark.parametrize(
-    "make", [awkward_text, lambda: ic.copying(400, 2, 0.5, seed=1)], ids=["text", "integers"]
+    "make", [awkward_text, lambda: ic.copying(400, 1, 0.5, seed=1)], ids=["text", "integers"]
 )
 def test_a_contracted_import_equals_load_then_contract(db, tmp_path, monkeypatch, make):
     monkeypatch.setattr(bulk, "FEWEST_EDGES", 0)
