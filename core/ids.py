@@ -3,6 +3,7 @@
 Ids are an Arrow array: int64 when every id is a plain integer that fits, otherwise text.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .compiled import Flags, Int32s, Int64s, in_threads, kernel
+from .compiled import Flags, Int32s, Int64s, in_threads, kernel, offsets_of
 
 _PLAIN_INTEGER = r"^(0|-?[1-9][0-9]*)$"
 _DENSE_ENOUGH = 8  # a table of this many slots per value still beats hashing
@@ -28,6 +29,17 @@ def numbers(values: pa.Array) -> NDArray[Any]:
     if len(values) == 0:
         return np.empty(0, values.type.to_pandas_dtype())
     return np.from_dlpack(values)
+
+
+def texts(values: Sequence[bytes | None]) -> pa.Array:
+    """UTF-8 as an Arrow array of text, unchecked; see `arrow`."""
+    filled = [value or b"" for value in values]
+    offsets = offsets_of(np.fromiter(map(len, filled), np.int64, len(filled)))
+    valid = None
+    if None in values:
+        valid = pa.py_buffer(np.packbits([v is not None for v in values], bitorder="little"))
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(b"".join(filled))]
+    return pa.Array.from_buffers(pa.large_string(), len(filled), buffers)
 
 
 def in_vertex_order(distinct: pa.Array) -> tuple[pa.Array, Int32s]:
@@ -88,19 +100,19 @@ def _renumber(
     return list(np.split(vertices, ends[:-1]))
 
 
-def _all_plain(texts: pa.Array) -> bool:
+def _all_plain(ids: pa.Array) -> bool:
     # A sample settles most text ids without a pass over all of them.
     return all(
         pc.all(pc.match_substring_regex(part, _PLAIN_INTEGER), min_count=0).as_py()
-        for part in (texts[:64], texts)
+        for part in (ids[:64], ids)
     )
 
 
-def _order_of_long_integers(texts: pa.Array) -> Int64s:
+def _order_of_long_integers(ids: pa.Array) -> Int64s:
     """Numeric order of decimals past 64 bits: by signed length, then by digits."""
-    sign = np.where(pc.starts_with(texts, "-").to_numpy(zero_copy_only=False), -1, 1)
-    digit_rank = numbers(pc.rank(texts)).astype(np.int64)
-    return np.lexsort((sign * digit_rank, sign * numbers(pc.binary_length(texts))))
+    sign = np.where(pc.starts_with(ids, "-").to_numpy(zero_copy_only=False), -1, 1)
+    digit_rank = numbers(pc.rank(ids)).astype(np.int64)
+    return np.lexsort((sign * digit_rank, sign * numbers(pc.binary_length(ids))))
 
 
 @kernel

@@ -1,0 +1,167 @@
+"""Formats that declare their vertices as 1 to n: Matrix Market, METIS and DIMACS."""
+
+import re
+
+import numpy as np
+
+from ...core.compiled import Int32s, Int64s
+from ...core.errors import InputError
+from ...core.limits import require_room
+from .arcs import Arcs, Options, from_one, two_sided
+from .content import Content
+from .scanning import NumberRows, line_end, line_text, number_rows
+
+_COMMENTS = rb"(?:\s++|%[^\r\n]*+)*+"
+_SIZES = re.compile(_COMMENTS + rb"((?:[0-9]{1,30}+[ \t]*+){2,4})(?:%[^\r\n]*+)?(?![^\r\n])")
+DIMACS_HEAD = re.compile(
+    rb"(?:\s++|c(?![^\s])[^\r\n]*+)*+p[ \t]+[a-z]+[ \t]+([0-9]{1,30})[ \t]+([0-9]{1,30})\s"
+)
+
+
+def read_matrix_market(content: Content, options: Options) -> Arcs:
+    banner = bytes(content.data[: line_end(content, 0)][:200]).lower()
+    sizes, start = _sizes(content, "Matrix Market")
+    height, width = sizes[:2]
+    is_dense, symmetric = b" array" in banner, bool(re.search(rb"symmetric|hermitian", banner))
+    if len(sizes) != 3 - is_dense or (symmetric and height != width):
+        raise content.fault(start - 1, "these are not the matrix's sizes. Correct the line.")
+    entries = height * width if is_dense else sizes[2]
+    require_room(height + width * (height != width), entries, content.name)
+    rows = number_rows(content, start, len(content.data))
+    if is_dense:
+        sources, targets = _dense_entries(content, rows, height, width, banner)
+    else:
+        sources, targets = pairs(content, rows, height, width)
+        _require_count(content, "entries", entries, len(sources))
+    if height != width:
+        return two_sided(from_one(height), from_one(width), sources, targets)
+    return Arcs(from_one(height), sources, targets, symmetric)
+
+
+def read_metis(content: Content, options: Options) -> Arcs:
+    sizes, start = _sizes(content, "METIS")
+    vertices, edges, code, constraints = sizes + [0, 1][len(sizes) - 2 :]
+    require_room(vertices, edges, content.name)
+    if not re.fullmatch("[01]{1,3}", str(code)) or constraints > len(content.data):
+        raise content.fault(
+            start - 1, "this is no METIS format code. Correct it, or give --format."
+        )
+    rows = number_rows(content, start, len(content.data))
+    widths = np.diff(rows.offsets)
+    # Editors trim the empty lines of the last vertices, and add some of their own.
+    if len(beyond := np.flatnonzero(widths[vertices:])):
+        raise _fault(content, rows, vertices + beyond[0], f"is beyond the {vertices:,} vertices")
+    skipped, step = code // 100 + code // 10 % 10 * max(constraints, 1), 1 + code % 10
+    if len(
+        uneven := np.flatnonzero(
+            (widths > 0) & ((widths < skipped) | ((widths - skipped) % step > 0))
+        )
+    ):
+        raise _fault(content, rows, uneven[0], "lacks a weight")
+    sources, targets = listed(content, rows, vertices, skipped, step)
+    loops = int(np.count_nonzero(sources == targets))
+    if len(sources) == edges and not np.array_equal(np.sort(sources), np.sort(targets)):
+        return Arcs(from_one(vertices), sources, targets)  # directed, as some tools write it
+    if len(sources) not in (edges, 2 * edges, 2 * edges - loops, 2 * edges + loops):
+        _require_count(content, "neighbours", 2 * edges, len(sources))
+    # Each edge is listed from both ends, which is no repeat. One listed from one end still counts.
+    forward, backward = sources <= targets, sources >= targets
+    keys = sources.astype(np.int64) << 32 | targets, targets.astype(np.int64) << 32 | sources
+    if np.array_equal(np.sort(keys[0][forward]), np.sort(keys[1][backward])):
+        return Arcs(from_one(vertices), sources[forward], targets[forward], True)
+    return Arcs(from_one(vertices), sources, targets)
+
+
+def read_dimacs(content: Content, options: Options) -> Arcs:
+    if not (head := DIMACS_HEAD.match(content.data)):
+        raise InputError(f"{content.name} has no DIMACS line 'p edge N M'. Give another --format.")
+    vertices = int(head[1])
+    require_room(vertices, int(head[2]), content.name)
+    rows = number_rows(content, line_end(content, head.end(2)), len(content.data), b"c")
+    letters = content.padded[rows.positions]
+    lettered = np.isin(letters, list(b"ae"))
+    sources, targets = pairs(content, rows, vertices, vertices, lettered, letters != ord("n"))
+    if 2 * len(sources) != int(head[2]):  # some collections count both directions
+        _require_count(content, "edges", int(head[2]), min(len(sources), int(head[2])))
+    return Arcs(from_one(vertices), sources, targets, ord("a") not in letters)
+
+
+def pairs(
+    content: Content,
+    rows: NumberRows,
+    height: int,
+    width: int,
+    skipped: np.ndarray | int = 0,
+    wanted: np.ndarray | bool = True,
+) -> tuple[Int32s, Int32s]:
+    """The first two numbers of each row that is not empty, as vertices."""
+    widths = np.diff(rows.offsets)
+    used = np.flatnonzero((widths > 0) & wanted)
+    if len(short := np.flatnonzero((widths - skipped)[used] < 2)):
+        raise _fault(content, rows, used[short[0]], "has too few fields")
+    places = (rows.offsets[:-1] + skipped)[used]
+    return _vertices(content, rows, places, height), _vertices(content, rows, places + 1, width)
+
+
+def listed(
+    content: Content, rows: NumberRows, count: int, skipped: int, step: int = 1
+) -> tuple[Int32s, Int32s]:
+    """For rows that list neighbours after `skipped` fields: each neighbour's row, and itself."""
+    widths = np.diff(rows.offsets)
+    row = np.repeat(np.arange(len(widths), dtype=np.int32), widths)
+    places = np.arange(len(row))
+    if skipped or step > 1:
+        within = places - rows.offsets[row] - skipped
+        places = np.flatnonzero((within >= 0) & (within % step == 0))
+    return row[places], _vertices(content, rows, places, count)
+
+
+def _vertices(content: Content, rows: NumberRows, places: Int64s, count: int) -> Int32s:
+    values = rows.values[places]
+    if len(values) and not 1 <= values.min() <= values.max() <= count:
+        place = places[np.argmax((values < 1) | (values > count))]
+        row = np.searchsorted(rows.offsets, place, "right") - 1
+        raise _fault(content, rows, row, f"names a vertex that is not one of 1 to {count:,}")
+    values -= 1
+    return values
+
+
+def _fault(content: Content, rows: NumberRows, row: int | np.integer, problem: str) -> InputError:
+    position = int(rows.positions[row])
+    return content.fault(
+        position, f"{line_text(content, position)} {problem}. Correct it, or give another --format."
+    )
+
+
+def _sizes(content: Content, format_name: str) -> tuple[list[int], int]:
+    """The numbers on the first line that is no comment, and where the next line starts."""
+    if not (found := _SIZES.match(content.data)):
+        raise InputError(
+            f"{content.name} does not open with its sizes, as {format_name} must. "
+            "Correct it, or give another --format."
+        )
+    return [int(size) for size in found[1].split()], line_end(content, found.end())
+
+
+def _require_count(content: Content, what: str, declared: int, found: int) -> None:
+    if declared != found:
+        raise InputError(
+            f"{content.name} declares {declared:,} {what} and has {found:,}. "
+            "Fetch the whole file, correct its sizes, or give another --format."
+        )
+
+
+def _dense_entries(
+    content: Content, rows: NumberRows, height: int, width: int, banner: bytes
+) -> tuple[Int32s, Int32s]:
+    """Values come column by column; a symmetric matrix gives its lower triangle alone."""
+    parts = 2 if b"complex" in banner else 1
+    halved, gap = bool(re.search(rb"symmetric|hermitian", banner)), int(b"skew" in banner)
+    entries = height * (height + 1 - 2 * gap) // 2 if halved else height * width
+    _require_count(content, "values", entries * parts, len(rows.values))
+    filled = np.flatnonzero(rows.values.reshape(-1, parts).any(axis=1))
+    if halved:
+        column, row = (index[filled] for index in np.triu_indices(height, gap))
+    else:
+        column, row = np.divmod(filled, max(height, 1))
+    return row.astype(np.int32), column.astype(np.int32)
