@@ -4,9 +4,12 @@ A counting sort: each thread counts and scatters its own share of the arcs throu
 cursors, so nothing is locked and rows keep the input's order, which is often sorted already.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numpy.typing import NDArray
 
 from .compiled import Int32s, Int64s, blocks, in_threads, kernel, offsets_of, thread_count
 from .sorting import sort_row
@@ -14,6 +17,9 @@ from .sorting import sort_row
 _ARCS_PER_THREAD = 2**17
 _MOST_SHARES = 4  # each share costs one cursor per vertex
 _ROWS_PER_BLOCK = 2**16
+LOOK_AHEAD = 24  # steps between asking for a cache line and using it
+
+_Cursors = NDArray[np.integer[Any]]
 
 
 class Csr(NamedTuple):
@@ -29,13 +35,13 @@ def build_csr(vertex_count: int, sources: Int32s, targets: Int32s, mutual: bool 
     arcs = len(sources)
     share_size = max(_ARCS_PER_THREAD, -(-arcs // min(thread_count(), _MOST_SHARES)))
     cuts = blocks(arcs, share_size)
-    cursors = np.zeros((len(cuts), vertex_count), np.int32)
+    cursors = np.zeros((len(cuts), vertex_count), np.uint32 if arcs < 2**31 else np.int64)
     shares = [(sources[a:b], targets[a:b], own) for (a, b), own in zip(cuts, cursors, strict=True)]
     in_threads(lambda share: _count(*share), shares)
     indptr = np.empty(vertex_count + 1, np.int64)
     _place_cursors(cursors, indptr)
     indices = np.empty(indptr[-1], np.int32)
-    in_threads(lambda share: _scatter(*share, indptr, indices, int(mutual)), shares)
+    in_threads(lambda share: _scatter(*share, indices, int(mutual)), shares)
 
     degrees = cursors[0]
     rows = blocks(vertex_count, _ROWS_PER_BLOCK)
@@ -59,9 +65,32 @@ def edge_ends(indptr: Int64s, indices: Int32s) -> tuple[Int32s, Int32s]:
     return sources, targets
 
 
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, start to load `array[index]`. An index out of range is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.gep(data, [arguments[1]])
+        address = builder.bitcast(address, context.get_value_type(types.voidptr))
+        # For reading, into every level of cache, as data.
+        operands = [address, *(context.get_constant(types.int32, flag) for flag in (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), operands
+        )
+
+    return types.void(array, types.int64), generate
+
+
+prefetch = extending.intrinsic(_prefetch)
+
+
 @kernel
-def _count(sources: Int32s, targets: Int32s, counts: Int32s) -> None:
+def _count(sources: Int32s, targets: Int32s, counts: _Cursors) -> None:
     for arc in range(len(sources)):
+        ahead = np.uint64(min(arc + LOOK_AHEAD, len(sources) - 1))
+        prefetch(counts, sources[ahead])
+        prefetch(counts, targets[ahead])
         source, target = np.uint32(sources[arc]), np.uint32(targets[arc])
         if source != target:
             counts[source] += 1
@@ -69,34 +98,40 @@ def _count(sources: Int32s, targets: Int32s, counts: Int32s) -> None:
 
 
 @kernel
-def _place_cursors(cursors: Int32s, indptr: Int64s) -> None:
-    indptr[0] = 0
+def _place_cursors(cursors: _Cursors, indptr: Int64s) -> None:
+    indptr[0] = position = 0
     for vertex in range(cursors.shape[1]):
-        length = 0
         for share in range(cursors.shape[0]):
             count = cursors[share, vertex]
-            cursors[share, vertex] = length
-            length += count
-        indptr[vertex + 1] = indptr[vertex] + length
+            cursors[share, vertex] = position
+            position += count
+        indptr[vertex + 1] = position
 
 
 @kernel
 def _scatter(
-    sources: Int32s, targets: Int32s, cursors: Int32s, indptr: Int64s, indices: Int32s, mutual: int
+    sources: Int32s, targets: Int32s, cursors: _Cursors, indices: Int32s, mutual: int
 ) -> None:
     """With `mutual`, an entry's lowest bit holds its arc's direction."""
+    last = len(sources) - 1
     for arc in range(len(sources)):
+        far = np.uint64(min(arc + 2 * LOOK_AHEAD, last))
+        near = np.uint64(min(arc + LOOK_AHEAD, last))
+        prefetch(cursors, sources[far])
+        prefetch(cursors, targets[far])
+        prefetch(indices, cursors[np.uint32(sources[near])])
+        prefetch(indices, cursors[np.uint32(targets[near])])
         source, target = np.uint32(sources[arc]), np.uint32(targets[arc])
         if source != target:
-            indices[np.uint64(indptr[source] + cursors[source])] = targets[arc] << mutual
-            indices[np.uint64(indptr[target] + cursors[target])] = sources[arc] << mutual | mutual
-            cursors[source] += 1
-            cursors[target] += 1
+            indices[cursors[source]] = targets[arc] << mutual
+            indices[cursors[target]] = sources[arc] << mutual | mutual
+            cursors[source] += np.uint32(1)
+            cursors[target] += np.uint32(1)
 
 
 @kernel
 def _tidy(
-    indptr: Int64s, indices: Int32s, degrees: Int32s, first: int, last: int, mutual: int
+    indptr: Int64s, indices: Int32s, degrees: _Cursors, first: int, last: int, mutual: int
 ) -> tuple[int, int]:
     """Sort each row and keep a neighbour once. Returns the distinct and the kept entries."""
     distinct = kept = 0
