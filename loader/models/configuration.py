@@ -4,11 +4,13 @@ import numpy as np
 
 from ...core import progress
 from ...core.compiled import Int32s, kernel
+from ...core.csr import LOOK_AHEAD, prefetch
 from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.limits import require_room
 from .parameters import model_source, real, settled_seed, whole
 from .randomness import fraction, numpy_stream, random_bits, stream_key
+from .rows import from_arcs
 
 
 def power_law(
@@ -35,34 +37,36 @@ def power_law(
         )
     require_room(n, n * lowest // 2, "The graph, at the least,")
     with progress.task("Generating a power-law graph"):
-        degrees = _draw_degrees(n, exponent, lowest, highest, seed)
+        # Scaled to the lowest degree's, the weights cannot all underflow.
+        weights = (np.arange(lowest, highest + 1) / lowest) ** -exponent
+        counts = numpy_stream(seed, "power-law counts").multinomial(n, weights / weights.sum())
+        degrees = _shuffled(counts.astype(np.int32), n, stream_key(seed, "power-law degrees"))
+        degrees += lowest
         half_edges = int(degrees.sum())
-        require_room(n, half_edges // 2)
-        ends = np.empty(half_edges, np.int32)
-        _pair_up(degrees, stream_key(seed, "power-law pairs"), ends)
+        edges = half_edges // 2
+        require_room(n, edges)
+        ends = _shuffled(degrees, half_edges, stream_key(seed, "power-law pairs"))
         source = model_source(
             "power-law", seed, n=n, exponent=exponent, min_degree=lowest, max_degree=max_degree
         )
-        edges = half_edges // 2
-        return Graph.from_edges(n, ends[:edges], ends[edges : 2 * edges], source=source)
+        return from_arcs(n, ends[:edges], ends[edges : 2 * edges], source=source)
 
 
-def _draw_degrees(n: int, exponent: float, lowest: int, highest: int, seed: int) -> Int32s:
-    degrees = np.arange(lowest, highest + 1, dtype=np.int32)
-    weights = (degrees / lowest) ** -exponent
-    stream = numpy_stream(seed, "power-law degrees")
-    drawn = np.repeat(degrees, stream.multinomial(n, weights / weights.sum()))
-    stream.shuffle(drawn)
-    return drawn
+def _shuffled(counts: Int32s, total: int, key: int) -> Int32s:
+    """Each number i, `counts[i]` times, in a uniform order."""
+    values = np.empty(total, np.int32)
+    _deal(counts, key, values)
+    return values
 
 
 @kernel
-def _pair_up(degrees: Int32s, key: int, ends: Int32s) -> None:
-    """Shuffle the half-edges, so that the first half of `ends` faces the second."""
+def _deal(counts: Int32s, key: int, values: Int32s) -> None:
     start = 0
-    for vertex in range(len(degrees)):
-        for place in range(start, start + degrees[vertex]):
+    for value in range(len(counts)):
+        for place in range(start, start + counts[value]):
+            coming = place + LOOK_AHEAD
+            prefetch(values, int(fraction(random_bits(key, coming)) * (coming + 1)))
             other = np.uint64(int(fraction(random_bits(key, place)) * (place + 1)))
-            ends[place] = ends[other]
-            ends[other] = vertex
-        start += degrees[vertex]
+            values[place] = values[other]
+            values[other] = value
+        start += counts[value]

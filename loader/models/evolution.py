@@ -45,7 +45,8 @@ class GrowingGraph:
             self._degrees = _widened(self._degrees, vertex_count)
             self._ends = _widened(self._ends, link_count)
         self._ends[:, self.link_count : link_count] = links.T
-        np.add.at(self._degrees, ((0, 1), links), 1)
+        for side in range(2):
+            np.add.at(self._degrees[side], links[:, side], 1)
         self.vertex_count, self.link_count = vertex_count, link_count
 
 

@@ -13,12 +13,14 @@ import pyarrow.compute as pc
 from ...core import progress
 from ...core.cliques import find_cliques
 from ...core.compiled import Int32s, Int64s, inline, kernel
+from ...core.csr import LOOK_AHEAD, prefetch
 from ...core.errors import InputError
 from ...core.forest import NO_PARENT, Forest
 from ...core.graph import Graph
 from ...core.hierarchy import hierarchy
 from ...core.ids import arrow, numbers
 from .parameters import real, settled_seed, whole
+from .rows import from_arcs
 from .trees import Rule, Trees, draw_trees
 
 # The columns of the table of nodes, which keeps what an edge needs of a node in one cache line.
@@ -77,7 +79,7 @@ def expand(
         if "expansion" in graph.source:
             record["previous"] = graph.source["expansion"]
         sources, targets, planted, runs = _wire(prime, trees)
-        return Graph.from_edges(
+        return from_arcs(
             trees.vertex_count,
             sources,
             targets,
@@ -105,7 +107,9 @@ def _inherited_labels(prime: Graph, runs: Int32s) -> pa.Array | None:
             return None
     names = prime.ids.cast(pa.large_string())
     if prime.labels is not None:
-        names = pc.coalesce(prime.labels.cast(pa.large_string()), names)
+        labels = prime.labels.cast(pa.large_string())
+        is_named = pc.binary_length(labels).cast(pa.bool_())
+        names = pc.coalesce(pc.if_else(is_named, labels, names), names)
     return names.take(arrow(np.repeat(np.arange(count, dtype=np.int32), runs)))
 
 
@@ -178,6 +182,8 @@ def _join(
     edge = 0
     for root in range(roots):
         for position in range(indptr[root], indptr[root + 1]):
+            coming = indices[np.uint64(min(position + 2 * LOOK_AHEAD, len(indices) - 1))]
+            prefetch(nodes, coming * nodes.shape[1])
             if indices[np.uint64(position)] > root:
                 sources[edge] = _pass_down(nodes, heirs, roots, root)
                 targets[edge] = _pass_down(nodes, heirs, roots, indices[np.uint64(position)])

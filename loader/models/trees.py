@@ -3,7 +3,6 @@
 A node's edges are called its ports. When it becomes a clique, each port passes to one member.
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +15,8 @@ from .randomness import fraction, random_bits, stream_key
 
 _CHEAP_NODES = 2**21  # trees this small are drawn to the end, so that a refusal has the true size
 _SURE_CLIQUES = 100  # this many cliques of one size grow much as expected
-_FARTHEST_GROWTH = 1e12
+_FARTHEST_DEPTH, _FARTHEST_EDGES = 1000, 1e15  # where looking ahead stops
+_LIKELY_SHARES = 9  # one member in a million inherits this many edges or more
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,19 @@ class Rule:
     def chances(self, degrees: Int64s) -> Floats:
         chances = np.minimum(self.mu * np.maximum(degrees, 1.0) ** -self.a, 1)
         return np.where(degrees >= 2, chances, 0)
+
+    def next_cliques(self, cliques: Floats) -> Floats:
+        """The expected cliques of each size one depth further, from their numbers at this one."""
+        members = cliques * np.arange(len(cliques))
+        if self.at_random:
+            k = np.arange(2, len(cliques))
+            share = members[2:] * (1 - 1 / k) ** k
+            members = np.zeros(len(cliques) + _LIKELY_SHARES)
+            for inherited in range(_LIKELY_SHARES):  # binomial, term by term
+                members[k - 1 + inherited] += share
+                share *= (k - inherited) / ((inherited + 1) * (k - 1))
+        cliques = members * self.chances(np.arange(len(members)))
+        return np.trim_zeros(cliques * (cliques > 1e-9), "b")
 
     def require_an_end(self, degrees: Int64s) -> None:
         """Refuse a process in which a vertex leaves, on average, one new clique member or more."""
@@ -72,6 +85,7 @@ def draw_trees(degrees: Int32s, rule: Rule, seed: int) -> Trees:
     cliques, sizes, heirs = [np.empty(0, np.int64)], [degrees[:0]], [degrees[:0]]
     chances = np.empty(0)
     depth = first_node = 0
+    next_check = roots + _CHEAP_NODES
     highest = int(degrees.max(initial=0))
     while len(degrees) and depth != rule.max_depth:
         depth += 1
@@ -81,7 +95,8 @@ def draw_trees(degrees: Int32s, rule: Rule, seed: int) -> Trees:
         first_node += len(degrees)
         vertices += members - len(chosen)
         edges += pairs
-        if first_node + members - roots > _CHEAP_NODES:
+        if first_node + members > next_check:
+            next_check = first_node + members + (first_node + members) // 4
             _refuse_explosion(size, rule, depth, vertices, edges)
             require_room(vertices, edges, f"By depth {depth:,} the expansion")
         degrees, heir = np.empty(members, np.int32), np.empty(members, np.int32)
@@ -95,22 +110,22 @@ def draw_trees(degrees: Int32s, rule: Rule, seed: int) -> Trees:
     )
 
 
-def _refuse_explosion(newest: Int32s, rule: Rule, depth: int, vertices: int, edges: int) -> None:
+def _refuse_explosion(
+    newest: Int32s, rule: Rule, depth: int, vertices: float, edges: float
+) -> None:
     """Look ahead from the newest cliques' sizes, rather than fill memory to learn the same."""
-    if rule.max_depth is None or (rule.at_random and rule.a > 1):  # there, sizes drift to safety
-        return
     counts = np.bincount(newest)
-    sizes = np.flatnonzero(counts >= _SURE_CLIQUES)
-    growth = rule.chances(sizes) * sizes
-    sizes, growth = sizes[growth > 1], growth[growth > 1]
-    if len(sizes):
-        ahead = min(rule.max_depth - depth, math.ceil(math.log(_FARTHEST_GROWTH, growth.max())))
-        to_come = counts[sizes] * growth * (growth**ahead - 1) / (growth - 1)
-        require_room(
-            vertices + to_come @ (sizes - 1),
-            edges + to_come @ (sizes * (sizes - 1) / 2),
-            f"By depth {depth + ahead:,} the expansion, on average,",
-        )
+    cliques = np.trim_zeros(counts * (counts >= _SURE_CLIQUES), "b").astype(float)
+    last = min(rule.max_depth or 0, depth + _FARTHEST_DEPTH)
+    if depth >= last or len(cliques) == 0:
+        return
+    while depth < last and cliques.sum() >= 1 and edges < _FARTHEST_EDGES:
+        depth += 1
+        cliques = rule.next_cliques(cliques)
+        sizes = np.arange(len(cliques))
+        vertices += float(cliques @ (sizes - 1))
+        edges += float(cliques @ (sizes * (sizes - 1) / 2))
+    require_room(vertices, edges, f"By depth {depth:,} the expansion, on average,")
 
 
 @kernel

@@ -12,6 +12,7 @@ from ...core.graph import Graph
 from ...core.limits import require_room
 from .parameters import model_source, real, settled_seed, whole
 from .randomness import fraction, random_bits, stream_key
+from .rows import NO_EDGE, numbered, symmetric_rows
 
 _EDGES_PER_BLOCK = 2**17  # each block has its own stream, so changing this changes the graphs
 _DEVIATIONS = 4  # a draw that misses by more, 3 times in 100,000, is made again
@@ -22,8 +23,8 @@ def gnp(n: int, p: float, *, seed: int | None = None) -> Graph:
     n, p, seed = whole("n", n), real("p", p, 1), settled_seed(seed)
     require_room(n, p * math.comb(n, 2), "The graph, on average,")
     with progress.task("Generating a G(n, p) graph"):
-        ends = _independent_pairs(n, p, seed, "gnp")
-        return Graph.from_edges(n, *ends, source=model_source("gnp", seed, n=n, p=p))
+        rows = symmetric_rows(*_independent_pairs(n, p, seed, "gnp"))
+        return numbered(*rows, source=model_source("gnp", seed, n=n, p=p))
 
 
 def gnm(n: int, edges: int, *, seed: int | None = None) -> Graph:
@@ -42,10 +43,10 @@ def gnm(n: int, edges: int, *, seed: int | None = None) -> Graph:
     p = min(1.0, _with_margin(edges) / max(pairs, 1))
     with progress.task("Generating a G(n, N) graph"):
         draws = (_independent_pairs(n, p, seed, f"gnm {attempt}") for attempt in count())
-        sources, targets = next(ends for ends in draws if len(ends[0]) >= edges)
-        _thin(sources, targets, edges, stream_key(seed, "gnm thinning"))
+        lengths, earlier = next(draw for draw in draws if len(draw[1]) >= edges)
+        _thin(earlier, len(earlier) - edges, stream_key(seed, "gnm thinning"))
         source = model_source("gnm", seed, n=n, edges=edges)
-        return Graph.from_edges(n, sources[:edges], targets[:edges], source=source)
+        return numbered(*symmetric_rows(lengths, earlier), source=source)
 
 
 def _with_margin(mean: float) -> int:
@@ -53,7 +54,8 @@ def _with_margin(mean: float) -> int:
 
 
 def _independent_pairs(n: int, p: float, seed: int, stream: str) -> tuple[Int32s, Int32s]:
-    """The edges of G(n, p), larger end first, in sorted order."""
+    """G(n, p) as each vertex's number of earlier neighbours, and those neighbours."""
+    lengths = np.empty(n, np.int32)
     log_miss = math.log1p(-p) if p < 1 else -math.inf
 
     def draw(rows: tuple[int, int]) -> Int32s:
@@ -61,23 +63,25 @@ def _independent_pairs(n: int, p: float, seed: int, stream: str) -> tuple[Int32s
         key = stream_key(seed, f"{stream} {first}")
         room = _with_margin(p * (math.comb(last, 2) - math.comb(first, 2)))
         while True:
-            ends = np.empty((2, room), np.int32)
-            if (drawn := _skip_pairs(first, last, log_miss, key, ends)) < room:
-                return ends[:, :drawn]
+            earlier = np.empty(room, np.int32)
+            if (drawn := _skip_pairs(first, last, log_miss, key, lengths, earlier)) < room:
+                return earlier[:drawn]
             room *= 2
 
     # Row v has v pairs, so these blocks of rows hold equally many.
     parts = 1 + int(p * math.comb(n, 2) / _EDGES_PER_BLOCK)
     bounds = [math.isqrt(n * n * part // parts) for part in range(parts + 1)]
-    sources, targets = np.concatenate(in_threads(draw, list(pairwise(bounds))), axis=1)
-    return sources, targets
+    return lengths, np.concatenate(in_threads(draw, list(pairwise(bounds))))
 
 
 @kernel
-def _skip_pairs(first: int, last: int, log_miss: float, key: int, ends: Int32s) -> int:
+def _skip_pairs(
+    first: int, last: int, log_miss: float, key: int, lengths: Int32s, earlier: Int32s
+) -> int:
     """Jump from edge to edge, as the gaps are geometric (Batagelj and Brandes)."""
+    lengths[first:last] = 0
     row, column = first, -1
-    for edge in range(ends.shape[1]):
+    for edge in range(len(earlier)):
         gap = math.log(1 - fraction(random_bits(key, edge))) / log_miss
         if not gap < 2.0**62:  # also 0 / 0, at p = 0
             return edge
@@ -87,21 +91,16 @@ def _skip_pairs(first: int, last: int, log_miss: float, key: int, ends: Int32s) 
             row += 1
         if row == last:
             return edge
-        ends[0, edge], ends[1, edge] = row, column
-    return int(ends.shape[1])
+        earlier[edge] = column
+        lengths[row] += 1
+    return len(earlier)
 
 
 @kernel
-def _thin(sources: Int32s, targets: Int32s, keep: int, key: int) -> None:
-    """Move a uniform choice of `keep` edges to the front, in their order."""
-    excess, draws = len(sources) - keep, 0
+def _thin(earlier: Int32s, excess: int, key: int) -> None:
+    draws = 0
     while excess:
-        edge = int(fraction(random_bits(key, draws)) * len(sources))
+        edge = int(fraction(random_bits(key, draws)) * len(earlier))
         draws += 1
-        excess -= sources[edge] >= 0
-        sources[edge] = -1
-    kept = 0
-    for edge in range(len(sources)):
-        if sources[edge] >= 0:
-            sources[kept], targets[kept] = sources[edge], targets[edge]
-            kept += 1
+        excess -= earlier[edge] != NO_EDGE
+        earlier[edge] = NO_EDGE
