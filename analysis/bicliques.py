@@ -17,7 +17,7 @@ from .theory_checks import whole
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_STEPS = 2 * 10**8
+MOST_STEPS = 10**8
 
 
 def bicliques(graph: Graph, largest: int = 3, *, seed: int = 0) -> "pd.DataFrame":

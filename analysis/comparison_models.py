@@ -10,6 +10,7 @@ import numpy as np
 from ..core.compiled import Floats, Int32s, Int64s
 from ..core.graph import Graph
 from . import theory
+from .bicliques import MOST_STEPS
 from .comparison_expansion import prime_degrees
 from .comparison_rows import Counts, Findings, Row
 from .intervals import binomial_cumulants, interval
@@ -58,6 +59,8 @@ def compare_model(graph: Graph, alpha: float, findings: Findings) -> None:
     else:
         quantity, measured = "degree", _tally(graph.degrees)
     n = parameters["n"]
+    if model == "copying" and n * math.comb(parameters["d"], 2) > MOST_STEPS:
+        findings.notes.append("Complete bipartite subgraphs may be too costly to count here.")
     if n == 0:
         return
     if model == "gnp":

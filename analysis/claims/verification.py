@@ -1,0 +1,114 @@
+"""Run every experiment, and report a verdict on each claim."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ...core import progress
+from ...core.errors import InputError
+from ..theory_checks import whole
+from . import copying, expansion, uniform
+from .evidence import HOLDS, Check, Claim, Sampler, Span
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_SIZE = 1_000_000
+SIZES = range(40_000, 20_000_001)
+_EXPANSION_PAPER = "Shigezumi, Uno and Watanabe"
+_SURVEY = "Kumari and Verma"
+_EXPERIMENTS = (_EXPANSION_PAPER, expansion), (_SURVEY, uniform), (_SURVEY, copying)
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    seed: int
+    size: int
+    alpha: float
+    claims: list[dict[str, Any]]
+    """A record per claim. Its numbers are those of the most telling of its `checks`."""
+
+    @property
+    def contradicts_theory(self) -> bool:
+        """Whether any measurement disagrees with the corrected theory, not just with a paper."""
+        return any(claim["contradicts_theory"] for claim in self.claims)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.claims).drop(columns="checks")
+
+    def to_dict(self) -> dict[str, Any]:
+        settings = {"seed": self.seed, "size": self.size, "alpha": self.alpha}
+        return settings | {"contradicts_theory": self.contradicts_theory, "claims": self.claims}
+
+    def __repr__(self) -> str:
+        held = sum(claim["verdict"] == HOLDS for claim in self.claims)
+        return f"<Verification: {held} of {len(self.claims)} claims hold as stated>"
+
+    def _repr_html_(self) -> str:
+        return self.to_pandas().to_html(index=False)
+
+
+def verify(*, seed: int = 1, size: int = DEFAULT_SIZE, alpha: float = 0.001) -> Verification:
+    """Test both papers' claims on graphs that are generated, and contracted, for the purpose.
+
+    `size` is the number of prime vertices behind each experiment. `alpha` is the chance of
+    reporting a contradiction of the corrected theory when there is none.
+    """
+    seed = whole(seed, "The seed")
+    if not SIZES[0] <= size <= SIZES[-1]:
+        raise InputError(f"The size is {size:,}. Give one from {SIZES[0]:,} to {SIZES[-1]:,}.")
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha is {alpha}. Give a level between 0 and 1, such as 0.001.")
+    records = []
+    with progress.task("Testing the papers' claims", len(_EXPERIMENTS)) as advance, _quiet():
+        for number, (paper, module) in enumerate(_EXPERIMENTS):
+            claims = module.claims(Sampler([seed, number], alpha), int(size))
+            records += [_record(paper, claim) for claim in claims]
+            advance(1)
+    return Verification(seed, int(size), alpha, records)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Thousands of small graphs are made, and drawing a bar for each would cost more than they."""
+    listener = progress._listener
+    progress.listen(progress.Listener())
+    try:
+        yield
+    finally:
+        progress.listen(listener)
+
+
+def _record(paper: str, claim: Claim) -> dict[str, Any]:
+    return {
+        "paper": paper,
+        "claim": claim.name,
+        "statement": claim.statement,
+        **_numbers(claim.telling_check),
+        "verdict": claim.verdict,
+        "correction": None if claim.verdict == HOLDS else claim.correction or None,
+        "checks": [_numbers(check) for check in claim.all_checks],
+    }
+
+
+def _numbers(check: Check) -> dict[str, Any]:
+    return {
+        "case": check.case,
+        "predicted": _ends(check.claimed),
+        "corrected": check.corrected and _ends(check.corrected),
+        "measured": _finite(check.estimate.value),
+        "interval": _ends(check.estimate.interval),
+        "contradicts_theory": check.contradicts_theory,
+    }
+
+
+def _ends(span: Span) -> list[float | None]:
+    return [_finite(end) for end in span]
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
