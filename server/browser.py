@@ -2,12 +2,14 @@
 
 import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlencode, urlsplit
 
 from filelock import FileLock
 
+from ..core.errors import ServerError
 from . import jars
 from .settings import HOST, Launch
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 # The Browser command that applies each file at sign-in.
 _COMMANDS = {"style.grass": "style", "guide.html": "play"}
+_WEB_SETTINGS = "SHOW SETTINGS YIELD name, value WHERE name STARTS WITH 'server.http'"
 
 
 def published_files() -> dict[str, str]:
@@ -60,8 +63,26 @@ def browser_url(connection: "Connection", query: str | None = None) -> str:
     """A link that fills in Browser's connection form and editor. It holds no password."""
     address = urlsplit(connection.uri)
     user = f"{quote(connection.username, safe='')}@" if connection.username else ""
-    fields = {"dbms": f"{address.scheme}://{user}{address.netloc}"}
+    # Whether a certificate is trusted is for the web browser to say.
+    fields = {"dbms": f"{address.scheme.replace('+ssc', '+s')}://{user}{address.netloc}"}
+    if connection.database and not connection.local:
+        fields["db"] = connection.database
     if query:
         fields |= {"cmd": "edit", "arg": query}
-    assert connection.local
-    return f"{connection.local.status().browser}?{urlencode(fields, quote_via=quote)}"
+    return f"{_page(connection)}?{urlencode(fields, quote_via=quote)}"
+
+
+def _page(connection: "Connection") -> str:
+    if connection.local:
+        return str(connection.local.start(with_browser=True).browser)
+    address = urlsplit(connection.uri)
+    host = str(address.hostname)
+    if host.endswith(".neo4j.io"):  # Aura serves no Browser of its own.
+        return "https://browser.neo4j.io/"
+    told: dict[str, str] = {}
+    with suppress(ServerError):  # Not every user may see the settings.
+        told = {row["name"]: row["value"] for row in connection.read(_WEB_SETTINGS)}
+    secure = told.get("server.https.enabled", str("+" in address.scheme)).lower() == "true"
+    scheme, usual_port = ("https", "7473") if secure else ("http", "7474")
+    port = told.get(f"server.{scheme}.advertised_address", usual_port).rpartition(":")[2]
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/browser/"

@@ -18,7 +18,8 @@ from .settings import Launch
 
 USERNAME = "neo4j"
 DATABASE = "neo4j"
-ANSWERING = "Bolt enabled on"
+# What the server prints once it takes queries, once it serves Browser, and as it goes.
+ANSWERING, SERVING, STOPPING = "Bolt enabled on", "HTTP enabled on", "Stopping..."
 
 
 class Home:

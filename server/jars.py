@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,6 +54,10 @@ def fetch(listing: Path) -> Path:
             if missing := _missing(jars, folder):
                 _download_all(missing, folder, f"Downloading {listing.stem}, once")
     return folder
+
+
+def classpath(folder: Path) -> str:
+    return os.pathsep.join([str(folder / "unsigned" / "*"), str(folder / "*")])
 
 
 def fingerprint(*parts: object) -> str:
@@ -106,6 +111,7 @@ def _download(
                     break
         if digest.hexdigest() != jar.sha256:
             raise ServerError(f"{failed}: what arrived has the wrong SHA-256 sum. {_REMEDY}")
+        _copy_without_signature(partial, folder / "unsigned" / jar.name)
         partial.replace(folder / jar.name)
     except requests.RequestException as error:
         # Its text would repeat the address, which may hold a mirror's password.
@@ -114,3 +120,15 @@ def _download(
         ) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _copy_without_signature(jar: Path, copy: Path) -> None:
+    """Java checks a signed jar at every start and archives none of it. We have checked its sum."""
+    with zipfile.ZipFile(jar) as signed:
+        if any(name.startswith("META-INF/") and name.endswith(".SF") for name in signed.namelist()):
+            copy.parent.mkdir(exist_ok=True)
+            with zipfile.ZipFile(copy.with_suffix(".part"), "w") as unsigned:
+                for name in signed.namelist():
+                    if not name.startswith("META-INF/"):
+                        unsigned.writestr(name, signed.read(name))
+            copy.with_suffix(".part").replace(copy)

@@ -14,11 +14,13 @@ import psutil
 from ..core import progress
 from ..core.errors import ServerError
 from . import browser, jars, java, settings
-from .home import ANSWERING, DATABASE, USERNAME, Home
+from .archive import Archive
+from .home import ANSWERING, DATABASE, SERVING, STOPPING, USERNAME, Home
 from .settings import HOST, Launch
 
 _START_SECONDS = 600  # Recovery after a crash replays the transaction log.
 _STOP_SECONDS = 120
+_LEFT_RUNNING = "Started a local Neo4j and left it running. `isoclique server stop` stops it."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,20 @@ class Status:
     browser: str | None = None
     heap: int | None = None
     page_cache: int | None = None
+
+    def __str__(self) -> str:
+        if not self.running:
+            return f"The local Neo4j in {self.home} is stopped. `isoclique server start` starts it."
+        heap, page_cache = ((size or 0) // 2**20 for size in (self.heap, self.page_cache))
+        return (
+            f"The local Neo4j is running, as process {self.pid}.\n"
+            f"Bolt      {self.bolt}\n"
+            f"Browser   {self.browser}\n"
+            f"User      {self.username}\n"
+            f"Password  in {self.password_file}\n"
+            f"Home      {self.home}\n"
+            f"Memory    {heap:,} MiB of heap, {page_cache:,} MiB of page cache"
+        )
 
 
 class LocalServer:
@@ -67,7 +83,8 @@ class LocalServer:
     @property
     def is_blank(self) -> bool:
         """No database has ever been created in this home, and no server runs."""
-        return not self._home.has_database(DATABASE) and not java.find(self._server_tag)
+        stored = any(map(self._home.has_database, (DATABASE, "system")))
+        return not stored and not java.find(self._server_tag)
 
     def status(self) -> Status:
         process, launch = java.find(self._server_tag), self._home.last_launch()
@@ -84,21 +101,35 @@ class LocalServer:
             page_cache=launch.page_cache,
         )
 
-    def start(self) -> Status:
-        """Return once the server answers queries, launching it unless it runs already."""
+    def launch(self) -> None:
+        """Begin starting the server and return at once, so that other work can overlap."""
         with self._home.locked():
-            process = java.find(self._server_tag)
-            if process and not self._home.last_launch():
+            if not java.find(self._server_tag):
+                self._launch()
+                progress.note(_LEFT_RUNNING)
+
+    def start(self, *, with_browser: bool = False) -> Status:
+        """Return once the server answers queries, launching it unless it runs already.
+
+        Neo4j Browser is served a moment later; `with_browser` waits for that too.
+        """
+        sign = SERVING if with_browser else ANSWERING
+        with self._home.locked():
+            process, last = java.find(self._server_tag), self._home.last_launch()
+            if process and not last:
                 raise ServerError(
                     f"{self.home} was emptied while its Neo4j ran. Run `isoclique server stop`."
                 )
-            # One that was found may be on its way out.
-            if not (process and self._answers(process)):
-                if not self._answers(self._launch()):
-                    raise _failure("Neo4j did not start", self._home.log(), self._home.log_file)
-                progress.note(
-                    "Started a local Neo4j and left it running. `isoclique server stop` stops it."
-                )
+            if process and self._wait_for(sign, process):  # It may have been on its way out.
+                self._refuse_other_memory()
+            else:
+                process = self._launch()
+                try:
+                    if not self._wait_for(sign, process):
+                        raise _failure("Neo4j did not start", self._home.log_file)
+                finally:
+                    if java.is_alive(process):
+                        progress.note(_LEFT_RUNNING)
             self._home.finish_launch()
             return self.status()
 
@@ -135,13 +166,19 @@ class LocalServer:
     def _import(self, stage: Path, arguments: list[str]) -> None:
         heap, page_cache = settings.memory(*self._memory, dict(self._own_settings()))
         self._home.write(stage / "conf" / "neo4j.conf", "db.tx_log.preallocate=false\n")
-        command = [f"-Xmx{heap}", "-cp", str(jars.fetch(self._release) / "*")]
+        release = jars.fetch(self._release)
+        archive = Archive("importer", release, self._home.instance)
+        command = [archive.flag(), "-cp", jars.classpath(release)]
         command += ["org.neo4j.cli.AdminTool", "database", "import", "full", DATABASE]
-        command += [f"--max-off-heap-memory={max(page_cache, 2**29)}", *arguments]
+        command += [f"--max-off-heap-memory={max(page_cache, 2**29)}"]
+        # The importer would split the home's path at a comma or an equals sign.
+        command += [argument.replace(f"{stage}{os.sep}", "") for argument in arguments]
         log = self._home.instance / "import.log"
         with progress.task("Importing into Neo4j"):
-            if java.spawn(self._importer_tag, command, stage, log).wait():
-                raise _failure("Neo4j's importer failed", log.read_text("utf-8", "replace"), log)
+            process = java.spawn(self._importer_tag, heap, command, stage, log)
+            if process.wait() != 0:
+                raise _failure("Neo4j's importer failed", log)
+        archive.learn_from(process)
 
     def _publish(self, data: Path) -> None:
         """One rename, so that the home is blank before it and whole after it."""
@@ -159,49 +196,86 @@ class LocalServer:
     def _own_settings(self) -> list[tuple[str, str]]:
         return settings.own_settings(self._home.settings_file)
 
+    def _refuse_other_memory(self) -> None:
+        """Sizes that were asked for by name are never silently ignored."""
+        if any(self._memory) and (last := self._home.last_launch()):
+            heap, page_cache = self._memory
+            running = last.heap, last.page_cache
+            sizes = heap or f"{last.heap // 2**20}m", page_cache or f"{last.page_cache // 2**20}m"
+            if settings.memory(*sizes, {}) != running:
+                raise ServerError(
+                    "The local Neo4j already runs with other memory sizes. "
+                    "Run `isoclique server stop` first."
+                )
+
     def _launch(self) -> psutil.Process:
-        instance = self._home.instance
-        own, last = self._own_settings(), self._home.last_launch()
+        instance, own, last = self._home.instance, self._own_settings(), self._home.last_launch()
         memory = settings.memory(*self._memory, dict(own))
-        published = browser.published_files()
-        folders = [jars.fetch(listing) for listing in (self._release, *self._plugins)]
-        classpath = [*(folder / "*" for folder in folders), browser.browser_jar(published)]
+        release, published = jars.fetch(self._release), browser.published_files()
+        # An archive holds only if its own classpath comes first.
+        classpath = [jars.classpath(release), self._install_plugins() / "*"]
+        classpath.append(browser.browser_jar(published))
+        self._discard_imports()
+        (instance / "import").mkdir(exist_ok=True)
+
         bolt_port = settings.free_port(last.bolt_port if last else None)
         http_port = settings.free_port(last.http_port if last else None, other_than=bolt_port)
         launch = Launch(bolt_port, http_port, *memory)
-        self._discard_imports()
-        (instance / "import").mkdir(exist_ok=True)
         text = settings.configuration(launch, browser.browser_settings(launch, published), own)
         self._home.write(instance / "conf" / "neo4j.conf", text)
         self._home.begin_launch(launch)
-        command = [f"-Xmx{launch.heap}", "-cp", os.pathsep.join(map(str, classpath))]
-        command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={instance}"]
-        command += [f"--config-dir={instance / 'conf'}", "--console-mode"]
-        return java.spawn(self._server_tag, command, instance, self._home.log_file)
 
-    def _answers(self, process: psutil.Process) -> bool:
-        """Wait until it does, or is gone. Its own log tells; an open port may be a stranger's."""
+        archive = Archive("server", release, instance)
+        command = [archive.flag(), *(value for name, value in own if name == settings.JVM_FLAGS)]
+        command += ["-cp", os.pathsep.join(map(str, classpath)), _entry_point(self._release)]
+        command += [f"--home-dir={instance}", f"--config-dir={instance / 'conf'}", "--console-mode"]
+        process = java.spawn(self._server_tag, launch.heap, command, instance, self._home.log_file)
+        archive.learn_from(process)
+        return process
+
+    def _install_plugins(self) -> Path:
+        """Jars that the user put in the same folder stay."""
+        folder = self._home.instance / "plugins"
+        folder.mkdir(exist_ok=True)
+        for jar in folder.glob("pinned-*.jar"):
+            jar.unlink()
+        for listing in self._plugins:
+            for jar in jars.fetch(listing).glob("*.jar"):
+                shutil.copyfile(jar, folder / f"pinned-{jar.name}")
+        return folder
+
+    def _wait_for(self, sign: str, process: psutil.Process) -> bool:
+        """False if it ends first. We ask its own log, since an open port may be a stranger's."""
 
         def ready() -> bool:
             log = self._home.log()
-            return ANSWERING in log and "Stopping..." not in log
+            return sign in log and STOPPING not in log
 
-        if ready():
-            return java.is_alive(process)
-        deadline = time.monotonic() + _START_SECONDS
-        with progress.task("Starting Neo4j"):
-            while (alive := java.is_alive(process)) and not ready():
-                if time.monotonic() > deadline:
-                    raise ServerError(
-                        f"Neo4j is still starting after {_START_SECONDS} s. See "
-                        f"{self._home.log_file}, then try again or run `isoclique server stop`."
-                    )
-                time.sleep(java.POLL_SECONDS)
-        return alive
+        if not ready():
+            deadline = time.monotonic() + _START_SECONDS
+            with progress.task("Starting Neo4j"):
+                while java.is_alive(process) and not ready():
+                    if time.monotonic() > deadline:
+                        raise ServerError(
+                            f"Neo4j is still starting after {_START_SECONDS} s. See "
+                            f"{self._home.log_file}, then try again or run `isoclique server stop`."
+                        )
+                    time.sleep(java.POLL_SECONDS)
+        return java.is_alive(process)
 
 
-def _failure(what: str, log: str, file: Path) -> ServerError:
-    """Java names the deepest cause last."""
-    causes = re.findall(r"(?:Caused by: \S+|ERROR|Error|error:|Exception:) +(.+)", log)
-    cause = (causes or log.strip().splitlines() or ["it was ended from outside"])[-1]
-    return ServerError(f"{what}: {cause[:300].strip(' .')}. See {file}, and try again.")
+def _entry_point(release: Path) -> str:
+    long_term = any(jar.path.startswith("org/neo4j/neo4j/5.") for jar in jars.read_list(release))
+    return f"org.neo4j.server.{'CommunityEntryPoint' if long_term else 'Neo4jCommunity'}"
+
+
+def _failure(what: str, log: Path) -> ServerError:
+    text = log.read_text("utf-8", "replace")
+    # Java names the deepest cause last. When it cannot start at all, it says why first.
+    causes = re.findall(r"(?:Caused by: ?(?:[\w.$]+: )?| ERROR |Import error: )(.+)", text)[-1:]
+    causes += re.findall(
+        r"(?m)^(?:Error occurred.*\n)?(\w*(?:Error|Unrecognized|Could not).*)", text
+    )
+    causes += re.findall(r"(?m)^(?:Invalid|Unknown|Missing) .*|(?<=Exception: ).+", text)
+    cause = causes[0][:300].strip(" .\r") if causes else "it ended without a reason"
+    return ServerError(f"{what}: {cause}. See {log}, and try again.")

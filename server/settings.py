@@ -4,10 +4,12 @@ import os
 import re
 import secrets
 import socket
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError
+from ..core.errors import InputError, ServerError
 from ..core.limits import usable_memory
 
 HOST = "127.0.0.1"
@@ -23,6 +25,9 @@ _DEFAULTS = {
     "client.allow_telemetry": "false",
     "server.bolt.telemetry.enabled": "false",
     "server.directories.import": "import",
+    # Start sooner: no report on the machine, and no Cypher over HTTP.
+    "internal.dbms.dump_diagnostics": "false",
+    "server.http_enabled_modules": "BROWSER",
     # Otherwise stopping takes ten seconds.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
@@ -49,16 +54,14 @@ class Launch(NamedTuple):
 
 def free_port(preferred: int | None, other_than: int | None = None) -> int:
     """Ports from 32768 up are avoided: any outgoing connection may take one at any moment."""
-    port = preferred
-    while True:
-        if port and port != other_than:
-            try:
-                socket.create_server((HOST, port)).close()
+    # A server that was just killed holds its ports for a moment longer.
+    candidates = [preferred] * 20 if preferred else []
+    for port in candidates + [20000 + secrets.randbelow(12000) for _ in range(50)]:
+        if port != other_than:
+            with suppress(OSError), socket.create_server((HOST, port)):
                 return port
-            except OSError:
-                if not preferred:  # Fail here, rather than loop, where nothing can listen.
-                    socket.create_server((HOST, 0)).close()
-        port, preferred = 20000 + secrets.randbelow(12000), None
+            time.sleep(0.05)
+    raise ServerError(f"No port on {HOST} is open to Neo4j. Set NEO4J_URI to another server.")
 
 
 def own_settings(file: Path) -> list[tuple[str, str]]:

@@ -1,0 +1,69 @@
+"""`isoclique server`: start, stop and inspect the local Neo4j."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ..server.local import Status
+
+app = typer.Typer(help="Start, stop and inspect the local Neo4j.", no_args_is_help=True)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def _size_option(what: str, variable: str) -> Any:
+    return typer.Option(
+        metavar="SIZE",
+        help=f"{what}, such as 4g. By default {variable}, or a quarter of the machine's memory.",
+        show_default=False,
+    )
+
+
+@app.command()
+def start(
+    heap: Annotated[str | None, _size_option("Java heap", "ISOCLIQUE_HEAP")] = None,
+    page_cache: Annotated[str | None, _size_option("Page cache", "ISOCLIQUE_PAGE_CACHE")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start the local Neo4j, downloading it on first use, and leave it running.
+
+    Example: isoclique server start --heap 4g
+    """
+    from ..server.local import LocalServer
+
+    _show(LocalServer(heap=heap, page_cache=page_cache).start(with_browser=True), as_json)
+
+
+@app.command()
+def stop(as_json: AsJson = False) -> None:
+    """Stop the local Neo4j. Its graphs are kept.
+
+    Example: isoclique server stop
+    """
+    from ..server.local import LocalServer
+
+    server = LocalServer()
+    stopped = server.stop()
+    if as_json:
+        _show(server.status(), as_json, stopped=stopped)
+    else:
+        typer.echo("Stopped the local Neo4j." if stopped else "The local Neo4j was not running.")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Say whether the local Neo4j runs, where, and which file holds its password.
+
+    Example: isoclique server status --json
+    """
+    from ..server.local import LocalServer
+
+    _show(LocalServer().status(), as_json)
+
+
+def _show(status: "Status", as_json: bool, **more: bool) -> None:
+    import json
+    from dataclasses import asdict
+
+    typer.echo(json.dumps(asdict(status) | more, indent=2) if as_json else str(status))
