@@ -24,7 +24,7 @@ def print_table(rows: Iterable[Mapping[str, Any]], title: str | None = None) -> 
 
     rows = list(rows)
     if title:
-        print(printable(title))
+        print(title)
     if not rows:
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
