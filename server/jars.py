@@ -73,7 +73,8 @@ def _missing(jars: list[Jar], folder: Path) -> list[Jar]:
 def _download_all(jars: list[Jar], folder: Path, description: str) -> None:
     import requests
     from jgo.constants import MAVEN_CENTRAL_URL
-    from requests.adapters import HTTPAdapter, Retry
+    from requests.adapters import HTTPAdapter
+    from urllib3 import Retry
 
     repository = (os.environ.get("ISOCLIQUE_MAVEN_URL") or MAVEN_CENTRAL_URL).rstrip("/")
     retries = Retry(3, backoff_factor=0.2, status_forcelist=(429, 500, 502, 503, 504))

@@ -88,10 +88,9 @@ def memory(heap: str | None, page_cache: str | None, own: dict[str, str]) -> tup
     usual_heap = min(max(usable // 4, 512 * _MIB), 31 * 2**30)
     heap = heap or os.environ.get("ISOCLIQUE_HEAP") or own.get(HEAP)
     page_cache = page_cache or os.environ.get("ISOCLIQUE_PAGE_CACHE") or own.get(PAGE_CACHE)
-    sizes = (
-        _size(heap, "heap", 128) if heap else usual_heap // _MIB * _MIB,
-        _size(page_cache, "page cache", 8) if page_cache else usable // 4 // _MIB * _MIB,
-    )
+    heap_size = _size(heap, "heap", 128) if heap else usual_heap // _MIB * _MIB
+    usual_cache = max(min(usable // 4, (usable - heap_size) // 2) // _MIB, 8) * _MIB
+    sizes = heap_size, _size(page_cache, "page cache", 8) if page_cache else usual_cache
     if sum(sizes) > usable:
         raise InputError(
             f"A heap of {sizes[0] // _MIB:,} MiB and a page cache of {sizes[1] // _MIB:,} MiB "
