@@ -56,8 +56,8 @@ def count_bicliques(
 
 
 def _distinct_links(n: int, sources: Int32s, targets: Int32s) -> Int64s:
-    links = np.sort((sources.astype(np.int64) * n + targets)[sources != targets])
-    return links[np.diff(links, prepend=-1) != 0]
+    links: Int64s = np.sort((sources.astype(np.int64) * n + targets)[sources != targets])
+    return np.compress(np.diff(links, prepend=-1) != 0, links)
 
 
 def _count(n: int, links: Int64s, largest: int) -> dict[tuple[int, int], int]:

@@ -186,7 +186,7 @@ def _list_unjudged(levels: Hierarchy, findings: Findings) -> None:
 def _common_degree(prime: Counts) -> int:
     """The end of the bin that brings the prime vertices so far to `_COMMON_SHARE` of all."""
     rare = np.cumsum(prime.number) >= _COMMON_SHARE * prime.number.sum()
-    return 2 ** max(int(prime.k[rare][:1].sum()).bit_length(), 3) - 1
+    return max(1 << int(prime.k[rare][:1].sum()).bit_length(), _FIRST_POOLED) - 1
 
 
 def _at(level: int, columns: dict[str, Int64s]) -> Counts:

@@ -35,7 +35,8 @@ def barabasi_albert_degree_law(k: ArrayLike, m: int) -> Floats:
     """2m (m + 1) / (k (k + 1) (k + 2)) from k = m, in the limit of many vertices."""
     degree, m = wholes(k, "k"), whole(m, "m", least=1)
     size = np.maximum(degree, 1.0)
-    return (degree >= m) * (2 * m * (m + 1)) / (size * (size + 1) * (size + 2))
+    share: Floats = (degree >= m) * (2 * m * (m + 1)) / (size * (size + 1) * (size + 2))
+    return share
 
 
 def power_law_degree_law(k: ArrayLike, exponent: float, min_degree: int, max_degree: int) -> Floats:

@@ -23,4 +23,5 @@ def azuma_bound(deviation: ArrayLike, steps: int, step_size: float = 1) -> Float
     """A bound on the chance that a martingale ends `deviation` or more from where it began."""
     spread = 2 * whole(steps, "The number of steps") * reals(step_size, "The step size") ** 2
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.fmin(2 * np.exp(-(reals(deviation, "The deviation") ** 2) / spread), 1)
+        bound: Floats = 2 * np.exp(-(reals(deviation, "The deviation") ** 2) / spread)
+    return np.fmin(bound, 1)

@@ -84,12 +84,12 @@ def _targets(sampler: Sampler, t: int, d: int) -> Int64s:
 def _unlinked_from_survey_start(sampler: Sampler, t: int, alpha: float) -> Int64s:
     """N(t,0) in many graphs whose first vertex has no link, so that copying it makes none."""
     random, graphs = sampler.random, np.arange(_TINY_GRAPHS)
-    targets = np.full((len(graphs), t), -1, np.int8)
+    targets = np.full((t, len(graphs)), -1, np.int8)
     for vertex in range(1, t):
         uniform, prototype = random.integers(vertex, size=(2, len(graphs)), dtype=np.int8)
         is_uniform = random.random(len(graphs)) < alpha
-        targets[:, vertex] = np.where(is_uniform, uniform, targets[graphs, prototype])
-    return np.sum([(targets != vertex).all(axis=1) for vertex in range(t)], axis=0)
+        targets[vertex] = np.where(is_uniform, uniform, targets[prototype, graphs])
+    return np.array([(targets != vertex).all(axis=0) for vertex in range(t)]).sum(0, np.int64)
 
 
 def _survival(rate: float) -> Floats:

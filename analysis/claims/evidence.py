@@ -57,7 +57,8 @@ class Sampler:
         from scipy.special import stdtrit
 
         self.random = np.random.default_rng(seed)
-        self._reach = -float(stdtrit(BATCHES - 1, alpha / MOST_ESTIMATES / 2))
+        # Half for each side, and half again, as Student's law is only near the truth for counts.
+        self._reach = -float(stdtrit(BATCHES - 1, alpha / MOST_ESTIMATES / 4))
 
     def seed(self) -> int:
         return int(self.random.integers(2**62))
