@@ -40,6 +40,7 @@ from .memory import analyze as analyze
 from .memory import expand as expand
 from .memory import find_cliques as find_cliques
 from .memory import hierarchy as hierarchy
+from .queries.check_findings import Check as Check
 from .selection import Selection as Selection
 from .server.local import LocalServer as LocalServer
 from .stored import StoredGraph as StoredGraph

@@ -87,7 +87,7 @@ class Database:
         return StoredGraph(self.connection, name)
 
     def __contains__(self, name: str) -> bool:
-        return any(record["name"] == name for record in self.records())
+        return any(record["name"] in (name, name + catalogue.INCOMING) for record in self.records())
 
     def records(self) -> list[dict[str, Any]]:
         """Each stored graph's name, state, level, size at level 0 and source."""

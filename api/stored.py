@@ -10,6 +10,8 @@ from isoclique.core.hierarchy import Hierarchy
 from isoclique.loader.catalogue import ready_record
 from isoclique.memory import Isolation, analyze
 from isoclique.queries import lifecycle, read
+from isoclique.queries.check import check
+from isoclique.queries.check_findings import Check
 from isoclique.queries.contract import contract, restore
 from isoclique.server.connection import Connection
 
@@ -65,6 +67,10 @@ class StoredGraph:
         if level is None and self.level:
             return read.current_graph(self.connection, self.name)
         return self.hierarchy().graph_at(level or 0)
+
+    def check(self) -> Check:
+        """Verify every level, independently of the code that made it. Nothing is written."""
+        return check(self.connection, self.name)
 
     def browser_url(self) -> str:
         """Neo4j Browser's address, with the connection and a first query filled in."""

@@ -8,7 +8,7 @@ from typer import Exit, Option, Typer, TyperException
 
 from ..core import progress
 from ..core.errors import IsocliqueError
-from . import browse, generate, job, manage, server, verify
+from . import browse, check, generate, job, manage, server, verify
 from .bars import Bars
 from .options import close_database
 from .output import print_note
@@ -20,6 +20,7 @@ for command in job.run, job.load, job.find, job.contract, job.restore, job.analy
 for command in generate.expand, verify.verify, manage.export, manage.query:
     app.command()(command)
 app.command("list")(manage.list_graphs)
+app.command()(check.check)
 app.command()(manage.drop)
 app.command()(browse.browse)
 app.add_typer(generate.app, name="generate")

@@ -3,10 +3,12 @@
 import json
 import shlex
 import uuid
+import zlib
 from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Self
 
+from ..core.compiled import Int32s, Int64s
 from ..core.definition import Definition
 from ..core.errors import InputError, StoredGraphError
 from ..core.graph import Graph
@@ -31,6 +33,18 @@ def new_revision() -> str:
     return uuid.uuid4().hex
 
 
+def checksum(indptr: Int64s, indices: Int32s) -> int:
+    """Of a graph's compressed rows, so that `check` notices an edge swapped for another."""
+    starts, neighbours = indptr.astype("<i8", copy=False), indices.astype("<i4", copy=False)
+    return zlib.crc32(neighbours.data, zlib.crc32(starts.data))
+
+
+def measures(graph: Graph) -> dict[str, Any]:
+    """The fields of a record that describe level 0."""
+    sizes = {"vertices": graph.vertex_count, "edges": graph.edge_count}
+    return sizes | {"checksum": checksum(graph.indptr, graph.indices)}
+
+
 @dataclass(frozen=True)
 class Record:
     name: str
@@ -45,6 +59,8 @@ class Record:
     level: int = 0
     """The last whole level. Cliques above it belong to an unfinished command."""
     definition: Definition | None = None
+    checksum: int | None = None
+    """Of level 0's edges, taken when its size was."""
     revision: str = field(default_factory=new_revision)
     """Changes with every update, so that a reader can tell that a writer came between."""
     schema: int = SCHEMA_VERSION
@@ -54,11 +70,10 @@ class Record:
         return cls(
             name,
             State.LOADING,
-            graph.vertex_count,
-            graph.edge_count,
-            json.loads(json.dumps(graph.source)),
+            source=json.loads(json.dumps(graph.source)),
             named=graph.labels is not None,
             has_arcs=graph.arcs is not None,
+            **measures(graph),
         )
 
     @classmethod
@@ -70,8 +85,10 @@ class Record:
                     f"this isoclique knows up to {SCHEMA_VERSION}. Upgrade isoclique."
                 )
             known = {key.name: stored[key.name] for key in fields(cls) if key.name in stored}
-            known = decoded(known) | {"state": State(stored["state"])}
-            return cls(**known)
+            for key in "level", "vertices", "edges":
+                if type(stored[key]) is not int or stored[key] < 0:
+                    raise ValueError(f"`{key}` is no count")
+            return cls(**_decoded(known) | {"state": State(stored["state"])})
         except (KeyError, TypeError, ValueError) as error:
             raise StoredGraphError(
                 f"The IsocliqueGraph node of {stored.get('name')!r} is damaged ({error}). "
@@ -95,9 +112,18 @@ def as_properties(**values: Any) -> dict[str, Any]:
 
 
 def decoded(stored: dict[str, Any]) -> dict[str, Any]:
-    """The reverse of `as_properties`. A newer schema's record is left as it is."""
+    """A record for a listing, which one that cannot be read must not spoil."""
     if stored["schema"] != SCHEMA_VERSION:
         return stored | {"state": f"schema {stored['schema']}"}
+    try:
+        Record.from_properties(stored)
+    except StoredGraphError:
+        return stored | {"state": "damaged"}
+    return _decoded(stored)
+
+
+def _decoded(stored: dict[str, Any]) -> dict[str, Any]:
+    """The reverse of `as_properties`."""
     values = stored | {"source": json.loads(stored["source"])}
     if "definition" in stored:
         values["definition"] = Definition(**json.loads(stored["definition"]))
@@ -116,7 +142,9 @@ def check_name(name: str) -> None:
 
 def stored_records(connection: Connection, names: list[str] | None = None) -> list[dict[str, Any]]:
     """Records as they are stored, whatever their schema version."""
-    return [row["record"] for row in connection.read(statement("store/read_records"), names=names)]
+    rows = connection.read(statement("store/read_records"), names=names)
+    # One that is deleted during the read comes back without its properties.
+    return [row["record"] for row in rows if row["record"] and "name" in row["record"]]
 
 
 def records_of(connection: Connection, name: str) -> tuple[Record | None, Record | None]:
@@ -128,22 +156,37 @@ def records_of(connection: Connection, name: str) -> tuple[Record | None, Record
 
 def ready_record(connection: Connection, name: str) -> Record:
     """The record of a graph that is whole."""
+    record = _standing_record(connection, name)
+    if record.state is not State.READY:
+        raise StoredGraphError(_unfinished(name, record))
+    return record
+
+
+def unfinished(connection: Connection, name: str) -> str | None:
+    """What to tell the user, if a command is at work on the graph or was cut short."""
+    record = _standing_record(connection, name)
+    return None if record.state is State.READY else _unfinished(name, record)
+
+
+def _standing_record(connection: Connection, name: str) -> Record:
     record, incoming = records_of(connection, name)
     if incoming and incoming.state is State.REPLACING:
         record = incoming
     if record is None:
         raise missing(name)
-    if record.state is not State.READY:
-        command = {
-            State.CONTRACTING: f"isoclique contract {shlex.quote(name)}",
-            State.RESTORING: f"isoclique restore {shlex.quote(name)} --level {record.level}",
-            State.DROPPING: f"isoclique drop {shlex.quote(name)}",
-        }.get(record.state, "the command that loaded it")
-        raise StoredGraphError(
-            f"Graph {name!r} is unfinished ({record.state}). "
-            f"Wait for the command that is at work on it, or repeat: {command}"
-        )
     return record
+
+
+def _unfinished(name: str, record: Record) -> str:
+    command = {
+        State.CONTRACTING: f"isoclique contract {shlex.quote(name)}",
+        State.RESTORING: f"isoclique restore {shlex.quote(name)} --level {record.level}",
+        State.DROPPING: f"isoclique drop {shlex.quote(name)}",
+    }.get(record.state, "the command that loaded it")
+    return (
+        f"Graph {name!r} is unfinished ({record.state}). "
+        f"Wait for the command that is at work on it, or repeat: {command}"
+    )
 
 
 def missing(name: str) -> StoredGraphError:

@@ -6,17 +6,19 @@ machine, or when its heartbeat has stopped.
 """
 
 import getpass
+import itertools
 import os
 import random
 import socket
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
+from neo4j import ManagedTransaction, unit_of_work
 
 from ..core import progress
 from ..core.errors import ServerError, StoredGraphError
@@ -27,7 +29,9 @@ HEARTBEAT_SECONDS = 3.0
 LEASE_SECONDS = 30.0
 PATIENCE_SECONDS = 40.0  # outlasts the lease, so that only a live holder turns a writer away
 
+_Result = TypeVar("_Result")
 _held_here: set[str] = set()
+_jitter = random.SystemRandom()  # two writers that seeded `random` alike would keep colliding
 
 
 @contextmanager
@@ -40,11 +44,54 @@ def lease(connection: Connection, graph: str, lanes: int) -> Iterator[str]:
         _acquire(connection, graph, token, lanes)
         threading.Thread(target=_beat, args=(connection, token, released), daemon=True).start()
         yield token
+    except (ServerError, KeyboardInterrupt):
+        _end_transactions(connection, token)  # one may be open, and would hold up the release
+        raise
     finally:
         released.set()
         _held_here.discard(token)
         with suppress(ServerError):  # the next writer breaks it
-            connection.write(statement("store/release_lock"), token=token)
+            _briefly(connection, "release_lock", token=token)
+
+
+def tagged(
+    connection: Connection, token: str, lane: int, work: Callable[[ManagedTransaction], _Result]
+) -> Callable[[ManagedTransaction], _Result]:
+    """`work` as a transaction that a retry, or the next writer, can find and end.
+
+    The server may not learn for hours that a connection is dead, and keeps its locks until then.
+    """
+    attempts = itertools.count()
+    tag = {"isoclique": token, "lane": lane, "attempt": 0}
+
+    @unit_of_work(metadata=tag)
+    def attempt(transaction: ManagedTransaction) -> _Result:
+        number = next(attempts)
+        tag["attempt"] = number + 1
+        if number:
+            _end_transactions(connection, token, lane, number)
+        return work(transaction)
+
+    return attempt
+
+
+def _end_transactions(
+    connection: Connection, token: str, lane: int | None = None, attempt: int = 0
+) -> None:
+    with suppress(ServerError):  # it takes a right that not every user has
+        connection.run(
+            statement("store/end_transactions"), {"token": token, "lane": lane, "attempt": attempt}
+        )
+
+
+def _briefly(connection: Connection, name: str, **values: Any) -> None:
+    """Change a lock, in a transaction that the server ends if this process stalls inside it."""
+
+    @unit_of_work(timeout=LEASE_SECONDS)
+    def change(transaction: ManagedTransaction) -> None:
+        transaction.run(statement(f"store/{name}"), values).consume()
+
+    connection.transact(change)
 
 
 def _acquire(connection: Connection, graph: str, token: str, lanes: int) -> None:
@@ -58,11 +105,11 @@ def _acquire(connection: Connection, graph: str, token: str, lanes: int) -> None
     deadline = time.monotonic() + PATIENCE_SECONDS
     told = False
     while True:
-        connection.write(statement("store/request_lock"), token=token, lanes=lanes, holder=holder)
+        _briefly(connection, "request_lock", token=token, lanes=lanes, holder=holder)
         if not _live_rival(connection, graph, token):
             return
-        connection.write(statement("store/release_lock"), token=token)
-        time.sleep(random.uniform(0, 0.2))
+        _briefly(connection, "release_lock", token=token)
+        time.sleep(_jitter.uniform(0, 0.2))
         while rival := _live_rival(connection, graph, token):
             busy = (
                 f"Graph {graph!r} is being written by {rival['user']} on {rival['host']} "
@@ -73,16 +120,20 @@ def _acquire(connection: Connection, graph: str, token: str, lanes: int) -> None
             if not told:
                 progress.note(f"{busy}. Waiting up to {PATIENCE_SECONDS:.0f} s.")
                 told = True
-            time.sleep(random.uniform(0.1, 0.4))
+            time.sleep(_jitter.uniform(0.1, 0.4))
 
 
 def _live_rival(connection: Connection, graph: str, token: str) -> dict[str, Any] | None:
     # Sent as a write, so that a cluster answers from its leader and not from a lagging copy.
     for row in connection.write(statement("store/read_locks"), graph=graph, token=token):
         holder: dict[str, Any] = row["holder"]
-        if row["silence"] < LEASE_SECONDS and not _is_gone(holder):
+        if row["silence"] is None or "token" not in holder:
+            continue  # released while it was being read
+        if row["silence"] >= LEASE_SECONDS or _is_gone(holder):
+            _end_transactions(connection, holder["token"])
+            _briefly(connection, "release_lock", token=holder["token"])
+        elif holder["graph"] == graph:
             return holder
-        connection.write(statement("store/release_lock"), token=holder["token"])
     return None
 
 
@@ -106,7 +157,7 @@ def _is_gone(holder: dict[str, Any]) -> bool:
 def _beat(connection: Connection, token: str, released: threading.Event) -> None:
     while not released.wait(HEARTBEAT_SECONDS):
         with suppress(ServerError):
-            connection.write(statement("store/renew_lock"), token=token)
+            _briefly(connection, "renew_lock", token=token)
 
 
 def _user() -> str:

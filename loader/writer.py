@@ -17,7 +17,7 @@ from ..core.errors import StoredGraphError
 from ..cypher import statement
 from ..server.connection import Connection
 from .catalogue import Record, as_properties, new_revision
-from .lease import lease
+from .lease import lease, tagged
 
 BATCH = 10_000
 """Nodes or relationships per transaction."""
@@ -44,7 +44,7 @@ class Writer:
             entered = transaction.run(
                 statement("store/enter_lane"), token=self._token, lane=lane, step=step
             ).value()
-            if not entered:
+            if entered in ([], [None]):  # null: deleted while this waited for it
                 raise StoredGraphError(
                     f"Another command took over graph {self.name!r} while this one was silent. "
                     "Repeat this one when that has ended."
@@ -53,7 +53,7 @@ class Writer:
                 attempts.append(work(transaction))
             return attempts[-1]
 
-        return self.connection.transact(once)
+        return self.connection.transact(tagged(self.connection, self._token, lane, once))
 
     def write_each(
         self,

@@ -11,7 +11,7 @@ from ..core.definition import DEFAULT, Definition
 from ..core.errors import InputError, StoredGraphError
 from ..core.hierarchy import Hierarchy, hierarchy
 from ..cypher import statement
-from ..loader.catalogue import Record, State
+from ..loader.catalogue import Record, State, measures
 from ..loader.layout import clique_properties
 from ..loader.store import relate
 from ..loader.writer import BATCH, Writer
@@ -36,7 +36,7 @@ def contract(
         planned = hierarchy(snapshot.level_zero(), definition, levels=levels, recorded=recorded)
     done = {"state": State.READY, "level": planned.depth, "definition": definition}
     if record.level == 0:
-        done |= {"vertices": planned.graph.vertex_count, "edges": planned.graph.edge_count}
+        done |= measures(planned.graph)
     nodes = snapshot.nodes
     if planned.depth > recorded.depth:
         record = writer.update(record, state=State.CONTRACTING, level=recorded.depth)
@@ -87,7 +87,7 @@ def restore(writer: Writer, record: Record, level: int) -> Record:
 
     writer.write_each("Releasing members", release, blocks(len(members), BATCH))
     change_nodes(writer, "Deleting cliques", "delete_nodes", surplus, graph=record.name)
-    definition = record.definition if level else None
+    definition = record.definition if level or record.state is State.CONTRACTING else None
     return writer.update(record, state=State.READY, definition=definition)
 
 

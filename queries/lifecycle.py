@@ -15,6 +15,7 @@ from ..loader.catalogue import (
     INCOMING,
     Record,
     State,
+    check_name,
     missing,
     records_of,
     stored_records,
@@ -33,6 +34,7 @@ Decorate = Callable[[Writer, str, Int64s], None]
 @contextmanager
 def changing(connection: Connection, name: str) -> Iterator[tuple[Writer, Record]]:
     """Hold a graph that exists and is whole."""
+    check_name(name)  # a replacement in the making is not a graph, and is under another's lease
     with writing(connection, name) as writer:
         record = recover(writer)
         if record is None:
@@ -100,6 +102,9 @@ def load(
 
 def drop(connection: Connection, name: str) -> None:
     """Delete a graph in any state. The index goes with the last one."""
+    if name.endswith(INCOMING):
+        _abandon_replacement(connection, name.removesuffix(INCOMING))
+        return
     with writing(connection, name) as writer:
         record, incoming = records_of(connection, name)
         if record is None and incoming is None:
@@ -110,6 +115,19 @@ def drop(connection: Connection, name: str) -> None:
             _erase(writer, incoming)
         if record:
             _erase(writer, record)
+
+
+def _abandon_replacement(connection: Connection, name: str) -> None:
+    with writing(connection, name) as writer:
+        incoming = records_of(connection, name)[1]
+        if incoming is None:
+            raise missing(name + INCOMING)
+        if incoming.state is State.REPLACING:
+            raise StoredGraphError(
+                f"{incoming.name!r} has begun to take the place of {name!r}, and is all that is "
+                f"left of it. Repeat the command that loaded it, or drop {name!r}."
+            )
+        _erase(writer, incoming)
 
 
 def _holds(writer: Writer, record: Record, graph: Graph) -> bool:

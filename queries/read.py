@@ -27,7 +27,7 @@ def undisturbed(connection: Connection, name: str, ask: Callable[[Record], _Answ
     try:
         with progress.task("Reading the graph"):
             answer = ask(record)
-    except StoredGraphError:
+    except Exception:
         confirm()  # another command's work in progress looks like damage
         raise
     confirm()
