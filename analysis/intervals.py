@@ -87,7 +87,7 @@ def _tree_cumulants(
                     room = 1 - gain * k * (grown + 1) / (1 + u)
                     change = change / room if room > 0 else np.inf
                 u += change
-                if not u < np.inf or (rounds < 0 and abs(change) <= 1e-6 * abs(u)):
+                if not u < np.inf or abs(change) <= (1e-6 if rounds < 0 else 1e-9) * abs(u):
                     break
             if u < np.inf:
                 cumulants[row, column] = math.log1p(max(u, -1 + 1e-15))

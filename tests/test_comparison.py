@@ -159,6 +159,7 @@ def test_random_attachment_leaves_only_the_prime_graph_to_judge():
         partial(expanded, 20_000, 2, 0.8),
         partial(expanded, mu=0),
         partial(expanded, max_depth=0),
+        partial(expanded, 300, max_depth=10**12),
         partial(expanded, 10, mu=5, max_depth=2),
         partial(copying, 3000, 5, 0.5, seed=1),
         partial(copying, 1, 1, 0.5, seed=1),

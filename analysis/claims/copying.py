@@ -89,7 +89,7 @@ def _unlinked_from_survey_start(sampler: Sampler, t: int, alpha: float) -> Int64
         uniform, prototype = random.integers(vertex, size=(2, len(graphs)), dtype=np.int8)
         is_uniform = random.random(len(graphs)) < alpha
         targets[vertex] = np.where(is_uniform, uniform, targets[prototype, graphs])
-    return np.array([(targets != vertex).all(axis=0) for vertex in range(t)]).sum(0, np.int64)
+    return np.asarray(np.sum([(targets != vertex).all(axis=0) for vertex in range(t)], axis=0))
 
 
 def _survival(rate: float) -> Floats:
