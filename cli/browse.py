@@ -2,14 +2,41 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
-from .options import database
+from .options import Json, database
+from .output import print_json, print_note, printable
 
 
-def browse(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
-    """Open Neo4j Browser on a stored graph.
+def browse(
+    name: Annotated[
+        str | None,
+        Argument(help="The graph to draw. Without it, the graphs are listed.", metavar="[NAME]"),
+    ] = None,
+    no_open: Annotated[bool, Option("--no-open", help="Only print the link.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Open Neo4j Browser, with the connection filled in and a first query ready.
 
     Example: isoclique browse web
     """
-    print(database()[str(name)].browser_url())
+    import webbrowser
+
+    from ..cypher.cookbook import recipe
+    from ..server.browser import browser_url
+
+    if name is None:
+        url = browser_url(database().connection, recipe("list_graphs").query)
+    else:
+        url = database()[name].browser_url()
+    connection = database().connection
+    password_file = connection.local.status().password_file if connection.local else None
+    if as_json:
+        print_json({"url": url, "username": connection.username, "password_file": password_file})
+    else:
+        where = f"the password in {password_file}" if password_file else "that server's password"
+        print(url)
+        print(printable(f"\nSign in as {connection.username} with {where}"))
+        print("Then run the query that waits in the editor.", flush=True)
+    if not no_open and not webbrowser.open(url):
+        print_note("No web browser could be opened here. Open the link yourself.")

@@ -1,5 +1,8 @@
 """What Neo4j Browser shows first."""
 
+from ..cypher.cookbook import recipe
+
 
 def first_query(name: str, level: int) -> str:
-    return f"MATCH p = (:Vertex {{graph: {name!r}}})-[:LINK]-() RETURN p LIMIT 100"
+    """A drawing of bounded size. The name is written in, as a link cannot carry parameters."""
+    return recipe("draw_hierarchy" if level else "draw_sample").filled_in(graph=name)

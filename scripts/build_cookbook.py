@@ -1,0 +1,184 @@
+"""Write the Browser guide and docs/cookbook.md from the queries in cypher/.
+
+Run it after changing one of them: python scripts/build_cookbook.py
+"""
+
+import re
+import textwrap
+from html import escape
+from pathlib import Path
+
+from isoclique.cypher.cookbook import Recipe, recipe
+
+ROOT = Path(__file__).resolve().parents[1]
+CHAPTERS = {
+    "Getting started": ["list_graphs", "choose_parameters", "draw_hierarchy", "draw_sample"],
+    "Cliques": [
+        "find_cliques",
+        "largest_cliques",
+        "open_clique",
+        "clique_members",
+        "clique_ties",
+        "original_nodes",
+    ],
+    "Vertices": ["chain_above", "vertex_degree", "shortest_path"],
+    "Levels": ["graph_now", "graph_at_level", "check_links"],
+    "Distributions": ["degrees_now", "degrees_at_level", "clique_sizes", "in_degrees"],
+}
+
+INTRODUCTION = """\
+# Cypher cookbook
+
+<!-- Written by scripts/build_cookbook.py from cypher/*.cypher. Edit those. -->
+
+Queries for a stored graph. None needs a plug-in or writes anything. Each is a file in
+[`cypher/`](../cypher), and a page of the guide that opens in Neo4j Browser.
+
+## Neo4j Browser
+
+```sh
+isoclique browse model
+```
+
+This opens Browser with the connection filled in and a first drawing ready in the editor. Paste the
+password from the file that the command names, connect, and press the editor's run button.
+`--no-open` only prints the link, and `--json` prints it as JSON. Without a name, the first query
+lists the graphs. In Python the link is `db["model"].browser_url()`.
+
+The local server applies the style and opens the guide at each sign-in, and its Browser asks no
+outside host for anything. On another server, drop [`style.grass`](../cypher/style.grass) on the
+Browser window and take the queries from this page.
+
+| Drawn as | What it is |
+|---|---|
+| Grey node | A vertex, captioned with its name, if it has one, and its id |
+| Yellow, orange, red, magenta, purple, blue node | A clique of level 1, 2, 3, 4, 5, and 6 or more |
+| Dark line | A `LINK`, whose direction means nothing. A number on it counts its original edges |
+| Thin amber arrow | `MEMBER_OF`, from a member to its clique |
+
+## Running a query
+
+In Browser, run the `:param` line, then the query. Every parameter must be set, as Cypher has no
+defaults. `:param {...}` replaces them all; `:param vertex => 7` changes one, and is the form that
+keeps an integer above 2^53 exact. An id is a number if all the graph's ids are integers, and
+otherwise text. A clique's id, such as `'L2:17'`, holds its level and its first vertex.
+
+```sh
+isoclique query - -p graph=model < cypher/degrees_now.cypher
+```
+
+```python
+import isoclique as ic
+from isoclique.cypher import statement
+
+with ic.connect() as db:
+    cliques = db.query(statement("find_cliques"), graph="model", strict=False, min_size=2)
+```
+
+In a query of your own, keep `WHERE v.id IS NOT NULL`: the index is on `(graph, id)`, and Neo4j uses
+it only if both are constrained. `id STARTS WITH 'L'` narrows it to the cliques' range.
+
+## The queries
+"""
+
+WELCOME = """\
+<p>An isolated clique has k members and at most k edges to the rest of the graph. Contraction turns
+each into one node, level after level, and keeps its members beneath it.</p>
+<p>{legend}</p>
+<p>To begin, click the box and run it. It sets the parameters that the following pages use, for the
+first stored graph. For another, put its name between the quotes of <code>''</code>.</p>
+{start}"""
+
+
+def markdown() -> str:
+    parts = [INTRODUCTION, "| Topic | Queries |\n|---|---|"]
+    for chapter, names in CHAPTERS.items():
+        links = (f"[{title}](#{_anchor(title)})" for title in (recipe(n).title for n in names))
+        parts.append(f"| {chapter} | {' · '.join(links)} |")
+    for each in _recipes():
+        about = f"{each.about} ([`{each.name}.cypher`](../cypher/{each.name}.cypher))"
+        parts += [f"\n### {each.title}\n", textwrap.fill(about, 100, break_long_words=False)]
+        parts += [f"\n```cypher\n{code}\n```" for code in (each.example, each.query) if code]
+    return "\n".join(parts) + "\n"
+
+
+def guide() -> str:
+    choice = recipe("choose_parameters")
+    start = (
+        f":param [{{{', '.join(_parameters(*_recipes()))}}}] => {{\n"
+        f"WITH '' AS wanted\n{choice.query.replace('$graph', 'wanted')}\n}}"
+    )
+    slides = [
+        _slide(
+            "isoclique",
+            "<p>The arrows lead through the queries. Clicking a box copies it to the editor.</p>",
+            WELCOME.format(legend=_legend(), start=_runnable(start, height="7em")),
+        )
+    ]
+    for each in _recipes():
+        if each != choice:
+            about = re.sub(r"`(.+?)`", r"<code>\1</code>", escape(each.about, quote=False))
+            slides.append(
+                _slide(each.title, f"<p>{about}</p>", _runnable(each.query) + _knobs(each))
+            )
+    return (
+        "<!-- Written by scripts/build_cookbook.py from cypher/*.cypher. Edit those. -->\n"
+        f'<article class="guide">\n<carousel class="deck container-fluid">\n{"".join(slides)}'
+        "</carousel>\n</article>\n"
+    )
+
+
+def _recipes() -> list[Recipe]:
+    return [recipe(name) for names in CHAPTERS.values() for name in names]
+
+
+def _parameters(*recipes: Recipe) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\$(\w+)", " ".join(each.query for each in recipes))))
+
+
+def _anchor(title: str) -> str:
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
+def _slide(title: str, aside: str, body: str) -> str:
+    return (
+        f'<slide class="row-fluid">\n<div class="col-sm-3">\n<h3>{escape(title)}</h3>\n{aside}\n'
+        f'</div>\n<div class="col-sm-9">\n{body}</div>\n</slide>\n'
+    )
+
+
+def _runnable(code: str, height: str = "24em") -> str:
+    return (
+        f'<pre class="pre-scrollable code runnable" style="max-height: {height}; overflow: auto">'
+        f"{escape(code, quote=False)}</pre>\n"
+    )
+
+
+def _knobs(each: Recipe) -> str:
+    """One command a parameter, in the form that leaves the others as they are."""
+    examples = re.findall(r"(\w+): ('.*?'|\w+)", each.example)
+    commands = [
+        _runnable(f":param {name} => {value}") for name, value in examples if name != "graph"
+    ]
+    return "<p>To change a parameter, edit and run:</p>\n" + "".join(commands) if commands else ""
+
+
+def _legend() -> str:
+    style = (ROOT / "cypher" / "style.grass").read_text("utf-8")
+    rules = re.findall(
+        r"node\.(Vertex|Level\w+) \{.*? color: (#\w+).*?internal: (#\w+)", style, re.S
+    )
+    return "\n".join(
+        f'<span style="background: {fill}; color: {ink}; border-radius: 1em; padding: 3px 10px">'
+        f"{label}</span>"
+        for label, fill, ink in rules
+    )
+
+
+def pages() -> dict[Path, str]:
+    return {ROOT / "cypher" / "guide.html": guide(), ROOT / "docs" / "cookbook.md": markdown()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")
