@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import zeta
+from scipy.special import xlogy, zeta
 
-from ..core.compiled import Floats
+from ..core.compiled import Floats, Int64s
 from .samples import Sample
 
 _SUMMED = 256  # integers from the cut-off; beyond them a sum is an integral
@@ -18,15 +18,19 @@ class Ratio(NamedTuple):
     p: float
 
 
-def against_exponential(tail: Sample, cutoff: int, exponent: float) -> Ratio:
-    """Vuong's two-sided test against a geometric tail, with the variance summed over families."""
-    counts = tail.weight * tail.families
-    mean = counts @ (tail.value - cutoff) / tail.size
-    geometric = (tail.value - cutoff) * math.log(mean / (1 + mean)) - math.log1p(mean)
-    gain = -exponent * np.log(tail.value) - math.log(zeta(exponent, cutoff)) - geometric
-    ratio = float(counts @ gain)
-    variance = tail.families @ (tail.weight * (gain - ratio / tail.size)) ** 2
-    return Ratio(ratio, math.erfc(abs(ratio) / math.sqrt(2 * variance)))
+def against_exponential(values: Int64s, counts: Floats, cutoff: int, exponents: Floats) -> Ratio:
+    """Against a geometric tail, two-sided. Row 0 of `counts` is the sample, the rest replicates.
+
+    Vuong's normal approximation fails here: one far value, the best evidence against an
+    exponential, inflates the variance as much as the ratio. So the replicates' signs are counted.
+    """
+    counts, values = counts[:, values >= cutoff], values[values >= cutoff]
+    size, excess = counts.sum(axis=1), counts @ (values - cutoff)
+    geometric = xlogy(excess, excess) + xlogy(size, size) - xlogy(size + excess, size + excess)
+    power_law = -exponents * (counts @ np.log(values)) - size * np.log(zeta(exponents, cutoff))
+    ratios = power_law - geometric
+    contrary = (ratios[1:] * ratios[0] <= 0).sum()
+    return Ratio(float(ratios[0]), min(2 * float(1 + contrary) / len(ratios), 1.0))
 
 
 def against_lognormal(tail: Sample, cutoff: int, exponent: float) -> Ratio:

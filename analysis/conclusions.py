@@ -4,20 +4,22 @@ The three observations are those that Shigezumi, Uno and Watanabe (2011) report 
 """
 
 from dataclasses import dataclass
+from math import floor, log10
 from typing import TYPE_CHECKING
 
 from .comparison_rows import AGREES, OUTSIDE
 from .evidence import Evidence, Shift
 from .fits import (
+    MATERIAL_FACTOR,
     NEAR,
     NO_POWER_LAW,
     POWER_LAW,
-    SIGNIFICANT,
+    REJECTED,
     TOO_LITTLE,
     UNDECIDED,
     Fit,
-    interval,
 )
+from .mu import has_model_definition
 from .rewiring import Excess
 
 if TYPE_CHECKING:
@@ -75,19 +77,17 @@ def _hierarchy(evidence: Evidence, observations: list[str]) -> Answer:
         return NO, f"There is no such hierarchy: one contraction leaves no isolated {nouns}."
     if evidence.chance is None:
         return UNCLEAR, f"Contraction took {made}, but without rewirings that may be chance."
-    nested = evidence.chance.excess(slice(1, None))
-    if not nested.beyond_chance:
-        return NO, (
-            f"There is no such hierarchy. Contraction took {made}, but above level 0 the {nouns} "
-            f"of three or more do not stand out from chance: {_versus(nested)}."
-        )
-    text = f"Contraction took {made}, nested far more than chance gives"
+    if not evidence.chance.excess(slice(1, None)).beyond_chance:
+        return NO, f"There is no such hierarchy. Contraction took {made}. {_only_chance(evidence)}"
+    text = f"Contraction took {made}, nested well beyond chance."
     held = sum(answer in (YES, LIKELY) for answer in observations)
     if held == len(observations):
-        return YES, f"{text}, and the graph bears out all three of the paper's observations."
+        answer = LIKELY if LIKELY in observations else YES
+        return answer, f"{text} The graph bears out all three of the paper's observations."
     if NO in observations or PARTLY in observations:
-        return PARTLY, f"{text}, but {held or 'none'} of the paper's 3 observations can be upheld."
-    return LIKELY, f"{text}, but the data do not settle all of the paper's observations."
+        holding = ("none", "only one", "only two")[held]
+        return PARTLY, f"{text} But it fully bears out {holding} of the paper's three observations."
+    return LIKELY, f"{text} The data do not settle all of the paper's three observations."
 
 
 def _chance(evidence: Evidence) -> Answer:
@@ -121,23 +121,22 @@ def _observation_1(evidence: Evidence) -> Answer:
         distinct = evidence.samples["size", 0].distinct
         text = (
             f"Too little data to fit: {plural(sizes.observations, 'isolated ' + _noun(evidence))} "
-            f"of {plural(len(distinct), 'size')}, the largest of {distinct[-1]:,}."
+            f"in {plural(len(distinct), 'size')}, up to {distinct[-1]:,}."
         )
         if evidence.chance and not evidence.chance.excess(slice(1)).beyond_chance:
-            return NO, f"{text} Those of three or more do not stand out from chance."
+            return NO, f"{text} {_only_chance(evidence, 0)}"
         return UNCLEAR, text
     text = f"{_law('Sizes', sizes)} {_law('Degrees', degrees)}"
     if sizes.verdict == NO_POWER_LAW:
         return NO, text
-    if sizes.exponent is None or degrees.exponent is None:
+    if (gap := evidence.gap) is None:
         return UNCLEAR, text
-    low, high = interval(sizes.replicates - degrees.replicates[::-1])
     text += (
-        f" The gap is {sizes.exponent - degrees.exponent:.2f} ({low:.2f} to {high:.2f}); "
-        "the model gives about 1."
+        f" The gap{f' for k >= {gap.start:,}' if gap.start else ''} is {gap.value:.2f} "
+        f"({gap.low:.2f} to {gap.high:.2f}); the model gives about 1."
     )
-    if low <= 0:
-        return NO if high < 0 else UNCLEAR, text
+    if gap.low <= 0:
+        return NO if gap.high < 0 else UNCLEAR, text
     if degrees.verdict == NO_POWER_LAW:
         return PARTLY, text
     return _given_laws(sizes, degrees), text
@@ -155,8 +154,8 @@ def _observation_2(evidence: Evidence) -> Answer:
         f"Level 1 has {1 - records[1]['vertices'] / records[0]['vertices']:.1%} fewer vertices "
         f"and {plural(records[1]['cliques'], 'isolated ' + _noun(evidence))}."
     )
-    if evidence.chance and not (again := evidence.chance.excess(slice(1, 2))).beyond_chance:
-        return NO, f"{text} Those of three or more do not stand out from chance: {_versus(again)}."
+    if evidence.chance and not evidence.chance.excess(slice(1, 2)).beyond_chance:
+        return NO, f"{text} {_only_chance(evidence, 1)}"
     sizes, degrees = (evidence.shifts.get((quantity, 1)) for quantity in ("size", "degree"))
     text += f" {_change('size', sizes)} {_change('degree', degrees)}"
     laws = evidence.fits["size", 1], evidence.fits["degree", 1]
@@ -167,11 +166,15 @@ def _observation_2(evidence: Evidence) -> Answer:
         return NO, text
     if (degrees and degrees.matters()) or laws[1].verdict == NO_POWER_LAW:
         return PARTLY, text
+    if any(shift and shift.material for shift in (sizes, degrees)):
+        return UNCLEAR, f"{text} That may be a change, or chance."
     return _given_laws(*laws), text
 
 
 def _observation_3(evidence: Evidence, second: str) -> Answer:
     hierarchy, nouns = evidence.hierarchy, _nouns(evidence)
+    if not evidence.records[0]["cliques"]:
+        return NO, "There is nothing to contract."
     if hierarchy.depth < REPEATS:
         if not hierarchy.is_complete:
             return NOT_TESTED, _CONTRACT_FIRST
@@ -181,7 +184,7 @@ def _observation_3(evidence: Evidence, second: str) -> Answer:
     if evidence.chance:
         standing = sum(record["beyond_chance"] for record in evidence.chance.records())
         if not evidence.chance.excess(slice(1, None)).beyond_chance:
-            return NO, f"{text} Above level 0, its {nouns} do not stand out from chance."
+            return NO, f"{text} {_only_chance(evidence)}"
         text += f" Its {nouns} of three or more exceed chance at {plural(standing, 'level')}."
     shifts = {key: shift for key, shift in evidence.shifts.items() if key[1] <= REPEATS}
     changed = [key for key, shift in shifts.items() if shift.matters(len(shifts))]
@@ -190,7 +193,10 @@ def _observation_3(evidence: Evidence, second: str) -> Answer:
         quantity, level = changed[0]
         return PARTLY, f"{text} At level {level}, {_change(quantity, shifts[changed[0]]).lower()}"
     if not sized:
-        return UNCLEAR, f"{text} No level above 0 has enough {nouns} to be compared."
+        return (
+            PARTLY if second == NO else UNCLEAR,
+            f"{text} No level above 0 has enough {nouns} to be compared.",
+        )
     text += (
         " No material change shows in the degrees, or in the sizes as far as there is enough data "
         f"(compared up to level {max(sized)})."
@@ -208,8 +214,9 @@ def _model(evidence: Evidence) -> Answer:
         return NOT_TESTED, _CONTRACT_FIRST
     if fit is None:
         return NOT_TESTED, (
-            "The model speaks of cliques with at most k outgoing edges (c = 1, not strict), "
-            "among vertices of degree 3 or more (4 beside leaves)."
+            "The graph's degrees are too low to estimate mu from."
+            if has_model_definition(evidence.hierarchy)
+            else "The model speaks of cliques with at most k outgoing edges: c = 1, not strict."
         )
     text = f"The best mu is {_rate(fit.mu)} ({_rate(fit.low)} to {_rate(fit.high)})"
     text += "." if fit.a == 1 else f" for a = {fit.a:g}."
@@ -243,6 +250,16 @@ def _theory(comparison: "Comparison") -> Answer:
     return YES if comparison.agrees else NO, text
 
 
+def _only_chance(evidence: Evidence, level: int | None = None) -> str:
+    """Why the cliques at this level, or at all levels above 0, show nothing."""
+    assert evidence.chance
+    where = "Above level 0" if level is None else f"At level {level}"
+    excess = evidence.chance.excess(slice(1, None) if level is None else slice(level, level + 1))
+    if not excess.observed:
+        return f"{where} it has only pairs, which any chain of low degrees makes."
+    return f"{where}, those of three or more do not stand out from chance: {_versus(excess)}."
+
+
 def _given_laws(*fits: Fit) -> str:
     verdicts = {fit.verdict for fit in fits}
     if verdicts <= {POWER_LAW, NEAR}:
@@ -255,7 +272,7 @@ def _law(name: str, fit: Fit) -> str:
         return f"{name} give too little data to fit."
     if fit.exponent is None or fit.p_value is None:
         return f"{name} fall too steeply for a power law."
-    figures = f"exponent {fit} from {fit.cutoff:,}"
+    figures = f"exponent {fit} for k >= {fit.cutoff:,}"
     if fit.verdict == POWER_LAW:
         return f"{name} follow a power law, {figures}."
     if fit.verdict == NEAR:
@@ -263,21 +280,23 @@ def _law(name: str, fit: Fit) -> str:
     if fit.verdict == UNDECIDED:
         return f"{name} fit {figures}, but an exponential is not ruled out."
     reason = "an exponential fits better"
-    if fit.p_value < SIGNIFICANT:
-        reason = f"it is off by {fit.distance:.1%} and up to {fit.factor:.1f}-fold"
-        reason += f", {p_text(fit.p_value)}"
+    if fit.p_value <= REJECTED:
+        reason = f"its counts are off by up to {fit.distance:.1%} of the tail"
+        if fit.factor and fit.factor > MATERIAL_FACTOR:
+            reason = f"its counts are off by a factor of up to {fit.factor:,.1f}"
+        reason += f" ({p_text(fit.p_value)})"
     return f"{name} follow no power law: the best has {figures}, but {reason}."
 
 
 def _change(quantity: str, shift: Shift | None) -> str:
     if shift is None:
         return f"The {quantity}s give too little data to compare."
-    test = f" ({p_text(shift.p)})" if shift.matters() else ""
+    test = f" ({p_text(shift.p)})" if shift.material else ""
     if shift.measure == "exponent":
-        subject, spec = f"The {quantity} exponent from {shift.start:,}", ".2f"
+        subject, spec = f"{quantity} exponent for k >= {shift.start:,}", ".2f"
     else:
-        subject, spec = f"The share of {quantity}s from {shift.start:,}", ".1%"
-    return f"{subject} goes from {shift.before:{spec}} to {shift.after:{spec}}{test}."
+        subject, spec = f"share of {quantity}s of {shift.start:,} or more", ".1%"
+    return f"The {subject} goes from {shift.before:{spec}} to {shift.after:{spec}}{test}."
 
 
 def _versus(excess: Excess) -> str:
@@ -287,7 +306,7 @@ def _versus(excess: Excess) -> str:
 
 
 def _rate(mu: float) -> str:
-    return f"{mu:.3f}" if mu == 0 or mu >= 0.01 else f"{mu:.5f}"
+    return "0" if mu == 0 else f"{mu:.3f}" if mu >= 0.01 else f"{mu:.{1 - floor(log10(mu))}f}"
 
 
 def _noun(evidence: Evidence) -> str:

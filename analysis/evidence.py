@@ -9,7 +9,7 @@ import numpy as np
 from ..core.compiled import Floats
 from ..core.hierarchy import Hierarchy
 from ..core.progress import task
-from .fits import FEWEST_FAMILIES, REPLICATES, Fit, exponents_from, fit_power_law
+from .fits import FEWEST_FAMILIES, REPLICATES, Fit, exponents_from, fit_power_law, interval
 from .mu import fit_mu
 from .rewiring import MOST_LEVELS, against_chance
 from .samples import LevelSamples, Sample
@@ -30,10 +30,21 @@ class Shift(NamedTuple):
     after: float
     p: float
 
-    def matters(self, comparisons: int = 1) -> bool:
+    @property
+    def material(self) -> bool:
         smaller, larger = sorted((self.before, self.after))
-        material = larger > _MATERIAL_RATIO[self.measure] * smaller
-        return material and self.p * comparisons < SIGNIFICANT
+        return larger > _MATERIAL_RATIO[self.measure] * smaller
+
+    def matters(self, comparisons: int = 1) -> bool:
+        return self.material and self.p * comparisons < SIGNIFICANT
+
+
+class Gap(NamedTuple):
+    value: float
+    low: float
+    high: float
+    start: int | None
+    """The cut-off of both exponents; None where the tails do not overlap, and each has its own."""
 
 
 class Evidence:
@@ -67,15 +78,30 @@ class Evidence:
         keys = [key for key in self.samples if key[1] > 0]
         return {key: shift for key in keys if (shift := self._shift(*key))}
 
+    @cached_property
+    def gap(self) -> Gap | None:
+        """How much steeper level 0's sizes are than its degrees."""
+        sizes, degrees = self.fits["size", 0], self.fits["degree", 0]
+        if not (sizes.exponent and degrees.exponent and sizes.cutoff and degrees.cutoff):
+            return None
+        start: int | None = max(sizes.cutoff, degrees.cutoff)
+        pair = self.samples["size", 0], self.samples["degree", 0]
+        if start and start <= _last_ample(pair):
+            steep, flat = (exponents_from(s, start, self.seed + i) for i, s in enumerate(pair))
+        else:
+            start, steep = None, np.append(sizes.exponent, sizes.replicates)
+            flat = np.append(degrees.exponent, degrees.replicates[::-1])  # one seed drew both
+        return Gap(float(steep[0] - flat[0]), *interval((steep - flat)[1:]), start)
+
     def _shift(self, quantity: str, level: int) -> Shift | None:
         pair = self.samples[quantity, 0], self.samples[quantity, level]
         if min(sample.families.sum() for sample in pair) < FEWEST_FAMILIES:
             return None
         first, second = self.fits[quantity, 0].cutoff, self.fits[quantity, level].cutoff
         if first and second:
-            # Real tails bend, so only exponents from one cut-off can be compared.
-            ample = (s.distinct[s.families_from() >= FEWEST_FAMILIES][-1] for s in pair)
-            measure, start = "exponent", int(min(max(first, second), *ample))
+            # Real tails bend, so only exponents from one cut-off can be compared. It is 3
+            # where the data allow, because chains of degree 2 make pairs by another law.
+            measure, start = "exponent", min(max(first, second, 3), _last_ample(pair))
             before, after = (exponents_from(sample, start, self.seed) for sample in pair)
         else:
             median = pair[0].distinct[np.searchsorted(pair[0].counts().cumsum(), pair[0].size / 2)]
@@ -89,6 +115,11 @@ class Evidence:
             variance = max(variance, pooled * (1 - pooled) * (1 / families).sum())
         p = math.erfc(abs(after[0] - before[0]) / math.sqrt(2 * variance)) if variance else 1.0
         return Shift(level, measure, start, float(before[0]), float(after[0]), p)
+
+
+def _last_ample(samples: tuple[Sample, Sample]) -> int:
+    """The highest value from which both samples have enough families."""
+    return min(int(s.distinct[s.families_from() >= FEWEST_FAMILIES][-1]) for s in samples)
 
 
 def _shares_from(sample: Sample, start: int, seed: int) -> Floats:

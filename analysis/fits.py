@@ -22,6 +22,7 @@ from .samples import Sample
 FEWEST_FAMILIES = 50
 FEWEST_VALUES = 4
 SIGNIFICANT = 0.05
+REJECTED = 0.01  # a report holds many fits, so this one is stricter
 MATERIAL_DISTANCE = 0.05
 MATERIAL_FACTOR = 2
 STEEPEST = 25.0
@@ -102,9 +103,9 @@ def fit_power_law(sample: Sample, *, cutoff: int | None = None, seed: int = 1) -
     chosen = int(cutoffs[best[0]])
     tail = sample.tail(chosen)
     lognormal = against_lognormal(tail, chosen, exponent)
-    exponential = against_exponential(tail, chosen, exponent)
+    exponential = against_exponential(sample.distinct, tails.counts, chosen, exponents[best[0]])
     factor = _worst_factor(tail, chosen, exponent)
-    rejected, told_apart = p_value < SIGNIFICANT, exponential.p < SIGNIFICANT
+    rejected, told_apart = p_value <= REJECTED, exponential.p < SIGNIFICANT
     material = distance > MATERIAL_DISTANCE or factor > MATERIAL_FACTOR
     if (rejected and material) or (told_apart and exponential.ratio < 0):
         verdict = NO_POWER_LAW
@@ -146,9 +147,8 @@ def _worst_factor(tail: Sample, cutoff: int, exponent: float) -> float:
     """A steep law's distance is decided by its first values, so this looks along the rest."""
     observed = np.cumsum(tail.counts()[::-1])[::-1]
     fitted = tail.size * zeta(exponent, tail.distinct) / zeta(exponent, cutoff)
-    more, fewer = np.maximum(observed, fitted), np.minimum(observed, fitted)
-    solid = more >= max(FEWEST_FAMILIES, tail.size / 100)
-    return float((more[solid] / np.maximum(fewer[solid], 1)).max(initial=1))
+    solid = tail.families_from() >= max(FEWEST_FAMILIES, tail.families.sum() / 100)
+    return float(np.maximum(observed / fitted, fitted / observed)[solid].max(initial=1))
 
 
 class _Tails:
@@ -156,7 +156,7 @@ class _Tails:
 
     def __init__(self, sample: Sample, seed: int) -> None:
         self._values = values = sample.distinct
-        counts = sample.with_replicates(REPLICATES, seed)
+        self.counts = counts = sample.with_replicates(REPLICATES, seed)
         self._above = _sums_from(counts)
         self._log_sums = _sums_from(counts * np.log(values))
         # The empirical distribution is farthest from the fitted one at a value or just past it.

@@ -18,7 +18,8 @@ from .samples import node_degrees
 
 FEWEST_CLIQUES = 20
 SIGNIFICANT = 0.01
-MATERIAL_SHARE = 0.1
+MATERIAL_MISSHAPEN = 0.1
+MATERIAL_MISPLACED = 0.05
 _FEWEST_EXPECTED = 5
 _HALF_CHI_SQUARED_95 = 1.920729410347062
 
@@ -42,13 +43,13 @@ class MuFit:
 
     @property
     def wrong_shapes(self) -> bool:
-        return self.cliques - self.shaped > max(MATERIAL_SHARE * self.cliques, _FEWEST_EXPECTED)
+        return self.cliques - self.shaped > max(MATERIAL_MISSHAPEN * self.cliques, _FEWEST_EXPECTED)
 
     @property
     def wrong_rates(self) -> bool:
         if self.p_value is None or self.misplaced is None:
             return False
-        return self.p_value < SIGNIFICANT and self.misplaced > MATERIAL_SHARE
+        return self.p_value < SIGNIFICANT and self.misplaced > MATERIAL_MISPLACED
 
     @property
     def fits(self) -> bool | None:
@@ -58,10 +59,15 @@ class MuFit:
         return None if self.p_value is None or self.shaped < FEWEST_CLIQUES else True
 
 
+def has_model_definition(hierarchy: Hierarchy) -> bool:
+    definition = hierarchy.definition
+    return definition.c == 1 and not (definition.stars or definition.strict)
+
+
 def fit_mu(hierarchy: Hierarchy, a: float = 1.0) -> MuFit | None:
     """None unless the hierarchy is complete, under the model's definition, with nodes to count."""
     definition, forest = hierarchy.definition, hierarchy.forest
-    if definition.stars or definition.strict or definition.c != 1 or not hierarchy.is_complete:
+    if not (has_model_definition(hierarchy) and hierarchy.is_complete):
         return None
     degrees = node_degrees(hierarchy)
     # Pairs overlap along chains, and a leaf pairs up with a member of a triangle, which hides it.

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from ..core.compiled import Floats, Int64s
 from ..core.forest import NO_PARENT
 from ..core.hierarchy import Hierarchy
+from ..core.hierarchy import hierarchy as contract
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class LevelSamples:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.degree_columns = hierarchy.degree_columns()
         self.size_columns = hierarchy.size_columns()
+        if not hierarchy.is_complete:  # cliques not yet contracted make families all the same
+            hierarchy = contract(hierarchy.graph, hierarchy.definition, recorded=hierarchy.forest)
         forest = hierarchy.forest
         nested = np.flatnonzero(forest.parent != NO_PARENT)
         cliques = np.arange(forest.vertex_count, len(forest.parent))

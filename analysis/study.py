@@ -103,6 +103,7 @@ class Analysis:
             "levels": self.hierarchy.records(),
             "conclusions": [asdict(conclusion) for conclusion in self.conclusions],
             "fits": self.evidence.fit_records(),
+            "gap": self.evidence.gap._asdict() if self.evidence.gap else None,
             "seed": self.evidence.seed,
             "rewirings": self.rewirings,
             "chance": self._chance_records(),
@@ -141,12 +142,10 @@ class Analysis:
 
     def write_report(self, folder: str | os.PathLike[str], *, command: str | None = None) -> Path:
         """Write report.html, whose path is returned, beside its figures and tables as files."""
-        path = self.write_page(Path(folder) / "report.html", command=command)
-        with task("Writing figures and tables"):
+        with task("Writing the report"):
             from .report.folder import write_folder
 
-            write_folder(self, Path(folder), command)
-        return path
+            return write_folder(self, Path(folder), command)
 
     def _chance_records(self) -> list[dict[str, Any]]:
         return self.evidence.chance.records() if self.evidence.chance else []

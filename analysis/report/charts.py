@@ -41,7 +41,8 @@ def _sizes(evidence: Evidence) -> Chart | None:
         scale = fit.tail / zeta(fit.exponent, fit.cutoff)
         ends = np.array([fit.cutoff, max((2 * scale) ** (1 / fit.exponent), fit.cutoff)])
         series.append(_series("dashes", ends, scale * ends**-fit.exponent, INK, _fitted(fit)))
-        caption += " Parallel clouds mean that contraction keeps the law."
+    if sum(one.style == "dots" for one in series) > 1:
+        caption += " Parallel clouds would mean that contraction keeps the law."
     title = f"{noun.capitalize()} sizes"
     return _log_log("sizes", title, caption, f"{noun} size k", f"isolated {noun}s", series)
 
@@ -59,11 +60,13 @@ def _degrees(evidence: Evidence) -> Chart | None:
     fit = evidence.fits["degree", 0]
     if fit.exponent and fit.cutoff and fit.tail:
         k = np.geomspace(fit.cutoff, series[0].x[-1], 40)
-        above = fit.tail * zeta(fit.exponent, k) / zeta(fit.exponent, fit.cutoff)
-        series.append(_series("dashes", k[above >= 0.5], above[above >= 0.5], INK, _fitted(fit)))
+        law = fit.tail * zeta(fit.exponent, k) / zeta(fit.exponent, fit.cutoff)
+        series.append(_series("dashes", k[law >= 0.5], law[law >= 0.5], INK, _fitted(fit)))
     caption = (
         f"Vertices of each degree or more, with the levels overlaid{_shown(evidence)}. "
         "Where the curves coincide, contraction left those degrees alone."
+        if evidence.hierarchy.depth
+        else "Vertices of each degree or more."
     )
     return _log_log("degrees", "Degrees", caption, "degree k", "vertices of degree ≥ k", series)
 
@@ -73,20 +76,23 @@ def _chance(evidence: Evidence) -> Chart | None:
         return None
     noun, series = evidence.hierarchy.definition.noun, []
     levels = np.array([record["level"] for record in records])
-    groups = ("cliques", level_colour(0), "all sizes"), ("larger", ACCENT, "three or more")
-    for key, colour, label in groups:
-        own, rewired = (np.array([r[name] for r in records]) for name in (key, f"rewired_{key}"))
-        for counts, style, text in (own, "line", label), (rewired, "dashes", f"{label}, rewired"):
-            if counts.any():
-                x, y = levels[counts > 0], counts[counts > 0]
-                series.append(_series(style, x, y, colour, text))
-                series.append(_series("dots", x, y, colour))
+    keys = "cliques", "rewired_cliques", "larger", "rewired_larger"
+    counts = np.array([[record[key] for record in records] for key in keys], np.float64)
+    least = counts[counts > 0].min()
+    zero = least / max(2.5, (counts.max() / least) ** 0.12)
+    y_axis = log_axis(f"isolated {noun}s", np.append(counts[counts > 0], zero))
+    ticks = [zero, *(tick for tick in y_axis.ticks if tick >= 0.9 * least)]
+    y_axis = y_axis._replace(ticks=ticks, zero=zero)
+    groups = [(counts[:2], level_colour(0), "all sizes"), (counts[2:], ACCENT, "three or more")]
+    for pair, colour, label in groups[: 1 if (counts[:2] == counts[2:]).all() else 2]:
+        own, rewired = np.maximum(pair, zero)
+        series.append(_series("line", levels, own, colour, label))
+        series.append(_series("dashes", levels, rewired, colour, f"{label}, rewired"))
+        series += [_series("dots", levels, y, colour) for y in (own, rewired)]
     caption = (
         f"Isolated {noun}s at each level, beside the mean of "
-        f"{plural(evidence.chance.rewirings, 'random graph')} with the same degrees. "
-        "A count of 0 is not drawn."
+        f"{plural(evidence.chance.rewirings, 'random graph')} with the same degrees."
     )
-    y_axis = log_axis(f"isolated {noun}s", np.concatenate([one.y for one in series]))
     return Chart("chance", "Against chance", caption, linear_axis("level", levels), y_axis, series)
 
 

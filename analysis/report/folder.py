@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ...core.errors import InputError
 from ...loader.write import whole_file, write_table
-from .plots import save
+from .plots import FORMATS, save
 
 if TYPE_CHECKING:
     from ..study import Analysis
@@ -16,22 +17,33 @@ if TYPE_CHECKING:
 RECORD = "reproduce.json"
 
 
-def write_folder(analysis: "Analysis", folder: Path, command: str | None) -> None:
-    """Everything but the page. What an earlier report wrote here and this one lacks is removed."""
-    written = []
+def write_folder(analysis: "Analysis", folder: Path, command: str | None) -> Path:
+    """Replace an earlier report's files, and no others: `RECORD` lists which those are."""
+    tables = {
+        f"{name}.csv": table
+        for name, table in _tables(analysis).items()
+        if table is not None and len(table.columns)
+    }
+    files = [f"{figure.name}.{suffix}" for figure in analysis.figures for suffix in FORMATS]
+    files += [*tables, RECORD]
+    present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    earlier = present.intersection(_listed(folder / RECORD))
+    if foreign := sorted(present.intersection(files) - earlier):
+        raise InputError(
+            f"{folder / foreign[0]} is not part of a report, and would be overwritten. "
+            "Move it, or choose another folder."
+        )
+    page = analysis.write_page(folder / "report.html", command=command)
+    for name in earlier.difference(files):
+        (folder / name).unlink()
+    with whole_file(folder / RECORD) as draft:  # first, so that an interrupted report is known
+        record = analysis.provenance(command) | {"files": files}
+        draft.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
     for figure in analysis.figures:
         save(figure, folder)
-        written += [f"{figure.name}.svg", f"{figure.name}.pdf"]
-    for name, table in _tables(analysis).items():
-        if table is not None and len(table.columns):
-            write_table(table, folder / f"{name}.csv")
-            written.append(f"{name}.csv")
-    stale = set(_listed(folder / RECORD)) - set(written)
-    for path in [path for path in folder.iterdir() if path.name in stale]:
-        path.unlink()
-    with whole_file(folder / RECORD) as draft:
-        record = analysis.provenance(command) | {"files": written}
-        draft.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+    for name, table in tables.items():
+        write_table(table, folder / name)
+    return page
 
 
 def _tables(analysis: "Analysis") -> dict[str, pd.DataFrame | None]:

@@ -20,6 +20,13 @@ def level_colour(level: int) -> str:
     return _LEVEL_COLOURS[min(level, len(_LEVEL_COLOURS) - 1)]
 
 
+def tint(colour: str) -> str:
+    """A pale, opaque fill. Translucent ones turn to mud where rings nest deeply."""
+    return "#" + "".join(
+        f"{round(255 - (255 - part) * 0.11):02x}" for part in bytes.fromhex(colour[1:])
+    )
+
+
 class Series(NamedTuple):
     """A "band" fills from `y` to `top`, and "bars" join them. No label keeps it off the legend."""
 
@@ -37,6 +44,11 @@ class Axis(NamedTuple):
     high: float
     log: bool
     ticks: list[float]
+    zero: float | None = None
+    """Where a log axis shows counts of 0."""
+
+    def texts(self) -> list[str]:
+        return [_tick_text(0 if tick == self.zero else tick) for tick in self.ticks]
 
 
 @dataclass(frozen=True)
@@ -96,7 +108,7 @@ def linear_axis(label: str, values: Floats, finest: float = 1) -> Axis:
     return Axis(label, low, high, False, ticks.tolist())
 
 
-def tick_text(value: float) -> str:
+def _tick_text(value: float) -> str:
     if value >= 10**6:
         return f"{value / 10**6:,g}M"
     return f"{value:,.6f}".rstrip("0").rstrip(".")

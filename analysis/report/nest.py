@@ -61,9 +61,10 @@ def deepest_nest(hierarchy: Hierarchy) -> Drawing | None:
         (place[a].real, place[a].imag, place[b].real, place[b].imag)
         for a, b in _links(hierarchy, dots)
     ]
+    outgoing = int(hierarchy.outgoing[top - graph.vertex_count])
     caption = (
         f"{forest.vertices_beneath[top]:,} vertices in {plural(int(forest.level[top]), 'level')} "
-        f"of {noun}s, left by {plural(int(hierarchy.outgoing[top - graph.vertex_count]), 'edge')}. "
+        f"of {noun}s, with {plural(outgoing, 'outgoing edge')}. "
         f"Each ring is a {noun}, coloured by the level at which it was isolated."
     )
     if any(node >= graph.vertex_count for node in dots):
@@ -113,7 +114,7 @@ def _packed(radii: list[float]) -> list[complex]:
     """Centres around the origin for circles of descending radii: a ring for equal ones."""
     count = len(radii)
     if radii[0] == radii[-1]:
-        ring = radii[0] / math.sin(math.pi / count)
+        ring = (radii[0] + _PADDING / 2) / math.sin(math.pi / count)
         return list((ring * 1j * np.exp(2j * np.pi * np.arange(count) / count)).tolist())
     sizes, centres = np.array(radii) + _PADDING / 2, np.zeros(count, np.complex128)
     for new in range(1, count):
@@ -122,12 +123,12 @@ def _packed(radii: list[float]) -> list[complex]:
         spots = spots[(np.abs(spots[:, None] - centres[:new]) >= reach - 1e-9).all(axis=1)]
         middle = np.average(centres[:new], weights=sizes[:new])
         centres[new] = spots[np.abs(spots - middle).argmin()]
-    middle = 0j
+    centre = 0j
     for step in range(2, 60):  # towards the farthest rim in shrinking steps, to the tightest ring
-        away = centres - middle
+        away = centres - centre
         far = (np.abs(away) + sizes).argmax()
-        middle += away[far] * (1 + sizes[far] / max(abs(away[far]), 1e-9)) / (2 * step)
-    return list((centres - middle).tolist())
+        centre += away[far] * (1 + sizes[far] / max(abs(away[far]), 1e-9)) / (2 * step)
+    return list((centres - centre).tolist())
 
 
 def _links(hierarchy: Hierarchy, dots: list[int]) -> list[tuple[int, int]]:

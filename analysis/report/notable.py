@@ -37,7 +37,8 @@ def notable_cliques(hierarchy: Hierarchy) -> list[dict[str, Any]]:
         level, members = int(forest.level[node]), forest.members_of(node)
         beneath = members
         if level > 1:
-            beneath = np.flatnonzero(forest.holders(level)[: graph.vertex_count] == node)
+            held = forest.holders(level)[: graph.vertex_count] == node
+            beneath = np.flatnonzero(held).astype(np.int32)
         outgoing = int(hierarchy.outgoing[node - forest.vertex_count])
         heads, weights = forest.first_vertex[members], forest.vertices_beneath[members]
         records.append(_record(graph, level - 1, outgoing, heads, weights, beneath))

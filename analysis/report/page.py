@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..conclusions import Conclusion, p_text
+from ..conclusions import Conclusion, p_text, plural
 from ..fits import FEWEST_FAMILIES, FEWEST_VALUES, TOO_LITTLE, Fit
 from .svg import figure_html
 
@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from ..study import Analysis
 
 _FIRST_ROWS, _LAST_ROWS = 30, 3
-_OPEN_FITS = 12
+_OPEN_ROWS = 12
+_PAPER = (
+    "The observations and the model are those of Shigezumi, Uno and Watanabe, “A New Model for a "
+    "Scale-Free Hierarchical Structure of Isolated Cliques” (2011). Ranges are 95% intervals."
+)
+_AT_LEAST = "\u00a0≥\u00a0"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -31,8 +36,9 @@ def page(analysis: "Analysis", command: str | None) -> str:
     nest = figures.pop("deepest", "")
     theory = [figures.pop(name) for name in list(figures) if name.startswith("theory")]
     nouns = f"{analysis.hierarchy.definition.noun}s"
+    findings = "".join(map(_finding, analysis.conclusions))
     sections = {
-        "Conclusions": f'<div class="card">{"".join(map(_finding, analysis.conclusions))}</div>',
+        "Conclusions": f'<div class="card">{findings}</div>{_note(_PAPER)}',
         "Levels": _levels(analysis),
         "Distributions": _grid(list(figures.values())),
         "Against theory": _grid(theory) + _theory(analysis),
@@ -65,13 +71,12 @@ def notebook_html(analysis: "Analysis") -> str:
 def _header(analysis: "Analysis") -> str:
     hierarchy, records = analysis.hierarchy, analysis.evidence.records
     nouns = f"{hierarchy.definition.noun.capitalize()}s"
-    last = "in the prime network" if hierarchy.is_complete else "at the last level"
     totals = {
         "Vertices": records[0]["vertices"],
         "Edges": records[0]["edges"],
         f"{nouns} at level 0": records[0]["cliques"],
         "Contractions" if hierarchy.is_complete else "Contractions so far": hierarchy.depth,
-        f"Vertices {last}": records[-1]["vertices"],
+        "Prime vertices" if hierarchy.is_complete else "Vertices left": records[-1]["vertices"],
     }
     return (
         f'<header><p class="brand">isoclique report</p><h1>{escape(analysis.name)}</h1>'
@@ -85,7 +90,7 @@ def _finding(conclusion: Conclusion) -> str:
     return (
         f'<div class="finding" id="{conclusion.key}"><span class="answer {answer.lower()}">'
         f"{answer}</span><div><h3>{escape(conclusion.question)}</h3>"
-        f"<p>{escape(conclusion.text)}</p></div></div>"
+        f"<p>{escape(conclusion.text.replace(' >= ', _AT_LEAST))}</p></div></div>"
     )
 
 
@@ -118,9 +123,7 @@ def _fits(analysis: "Analysis") -> str:
         for (quantity, level), fit in evidence.fits.items()
         if fit.verdict != TOO_LITTLE or level == 0
     ]
-    table = _table(heads, rows[:_OPEN_FITS], words=(1, 2))
-    if later := rows[_OPEN_FITS:]:
-        table += _folded("Higher levels", _table(heads, later, words=(1, 2)))
+    table = _folding_table(heads, rows, words=(1, 2))
     deep = len(evidence.levels) <= analysis.hierarchy.depth
     return table + _note(
         "Discrete maximum likelihood, from the cut-off with the least Kolmogorov-Smirnov distance. "
@@ -181,7 +184,7 @@ def _records(records: Sequence[dict[Any, Any]], words: Collection[str] = ()) -> 
         return ""
     heads = [key.replace("_", " ").capitalize() if len(key) > 1 else key for key in records[0]]
     left = [place for place, key in enumerate(records[0]) if key in words]
-    return _table(heads, [list(record.values()) for record in records], left)
+    return _folding_table(heads, [list(record.values()) for record in records], left)
 
 
 def _table(heads: list[str], rows: list[list[Any]], words: Collection[int] = ()) -> str:
@@ -203,8 +206,9 @@ def _table(heads: list[str], rows: list[list[Any]], words: Collection[int] = ())
 
 def _cell(value: Any) -> str:
     if isinstance(value, _Names):
-        more = f" and {value.total - len(value):,} more" if value.total > len(value) else ""
-        return " ".join(f"<bdi>{escape(name)}</bdi>" for name in value) + more
+        more = value.total - len(value)
+        names = " ".join(f"<bdi>{escape(name)}</bdi>" for name in value)
+        return f"{names} and&nbsp;{more:,}&nbsp;more" if more else names
     if isinstance(value, dict):
         return ", ".join(f"{escape(key)} {_setting(own)}" for key, own in value.items())
     if isinstance(value, int | float):
@@ -232,8 +236,13 @@ def _grid(figures: list[str]) -> str:
     return f'<div class="figures">{"".join(figures)}</div>' if figures else ""
 
 
-def _folded(summary: str, body: str) -> str:
-    return f"<details><summary>{summary}</summary>{body}</details>"
+def _folding_table(heads: list[str], rows: list[list[Any]], words: Collection[int]) -> str:
+    """The first rows, and the rest on a click."""
+    table = _table(heads, rows[:_OPEN_ROWS], words)
+    if rest := rows[_OPEN_ROWS:]:
+        summary = f"<summary>{plural(len(rest), 'more row')}</summary>"
+        table += f"<details>{summary}{_table(heads, rest, words)}</details>"
+    return table
 
 
 def _note(text: str) -> str:

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Circle, Patch
 
 from ...loader.write import whole_file
-from .marks import GRID, INK, MUTED, Chart, Drawing, Figure, tick_text
+from .marks import GRID, INK, MUTED, Chart, Drawing, Figure, tint
 
 # No date, so that a second run writes the same bytes.
-_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def save(figure: Figure, folder: Path) -> None:
@@ -24,7 +24,7 @@ def save(figure: Figure, folder: Path) -> None:
         canvas = Canvas(figsize=(6.4, 4.4))
         chart = isinstance(figure, Chart)
         draw(figure, canvas.add_axes((0.13, 0.12, 0.84, 0.8) if chart else (0, 0.02, 1, 0.9)))
-        for suffix, metadata in _FORMATS.items():
+        for suffix, metadata in FORMATS.items():
             with whole_file(folder / f"{figure.name}.{suffix}") as draft:
                 canvas.savefig(draft, format=suffix, metadata=metadata)
 
@@ -49,7 +49,7 @@ def _chart(chart: Chart, ax: Axes) -> None:
             ax.plot(x, y, code, color=colour, label=label, ms=5, mew=0, lw=1.3, alpha=0.88)
     for name, axis, own in ("x", chart.x, ax.xaxis), ("y", chart.y, ax.yaxis):
         ax.set(**{f"{name}scale": "log" if axis.log else "linear", f"{name}label": axis.label})
-        own.set_ticks(axis.ticks, [tick_text(tick) for tick in axis.ticks])
+        own.set_ticks(axis.ticks, axis.texts())
         ax.set(**{f"{name}lim": (axis.low, axis.high)})
     ax.minorticks_off()
     ax.tick_params(colors=MUTED, labelsize=9)
@@ -63,10 +63,10 @@ def _chart(chart: Chart, ax: Axes) -> None:
 def _drawing(drawing: Drawing, ax: Axes) -> None:
     for x, y, radius, colour, filled, _, label in drawing.discs:
         if filled:
-            radius = min(radius, 0.04)
+            radius = min(radius, 0.03)
             ax.add_artist(Circle((x, y), radius, color=colour, linewidth=0, zorder=3))
         else:
-            ax.add_artist(Circle((x, y), radius, facecolor=(colour, 0.06), edgecolor=colour))
+            ax.add_artist(Circle((x, y), radius, facecolor=tint(colour), edgecolor=colour))
         if label:
             printable = "".join(letter if letter.isprintable() else "?" for letter in label)
             ax.text(

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.compiled import Floats
-from .marks import GRID, INK, MUTED, Axis, Chart, Drawing, Figure, Series, tick_text
+from .marks import GRID, INK, MUTED, Axis, Chart, Drawing, Figure, Series, tint
 
 _WIDTH, _HEIGHT = 520, 360
-_LEFT, _RIGHT, _TOP, _BOTTOM = 68, 510, 8, 314
+_LEFT, _RIGHT, _TOP, _BOTTOM = 68, 500, 8, 314
 _RADIUS = 290
 
 
@@ -27,20 +27,19 @@ def figure_html(figure: Figure) -> str:
     return (
         f'<figure id="figure-{figure.name}"><h3>{escape(figure.title)}</h3>'
         f'<svg viewBox="{box}" role="img" aria-label="{escape(figure.title)}">{body}</svg>'
-        f'<ul class="legend">{legend}</ul><figcaption>{escape(figure.caption)}</figcaption></figure>'
+        f'<ul class="legend">{legend}</ul>'
+        f"<figcaption>{escape(figure.caption)}</figcaption></figure>"
     )
 
 
 def _chart(chart: Chart) -> str:
     grid, texts = [], []
-    for tick, x in zip(chart.x.ticks, _across(chart, chart.x.ticks), strict=True):
+    for tick, x in zip(chart.x.texts(), _across(chart, chart.x.ticks), strict=True):
         grid.append(f"M{x:.1f} {_TOP}V{_BOTTOM}")
-        texts.append(f'<text x="{x:.1f}" y="{_BOTTOM + 18}">{tick_text(tick)}</text>')
-    for tick, y in zip(chart.y.ticks, _down(chart, chart.y.ticks), strict=True):
+        texts.append(f'<text x="{x:.1f}" y="{_BOTTOM + 18}">{tick}</text>')
+    for tick, y in zip(chart.y.texts(), _down(chart, chart.y.ticks), strict=True):
         grid.append(f"M{_LEFT} {y:.1f}H{_RIGHT}")
-        texts.append(
-            f'<text x="{_LEFT - 7}" y="{y + 4:.1f}" text-anchor="end">{tick_text(tick)}</text>'
-        )
+        texts.append(f'<text x="{_LEFT - 7}" y="{y + 4:.1f}" text-anchor="end">{tick}</text>')
     frame = f'x="{_LEFT}" y="{_TOP}" width="{_RIGHT - _LEFT}" height="{_BOTTOM - _TOP}"'
     marks = "".join(_marks(chart, series) for series in chart.series if len(series.x))
     return (
@@ -92,13 +91,17 @@ def _share(axis: Axis, values: ArrayLike) -> Floats:
 
 
 def _drawing(drawing: Drawing) -> str:
-    rings, dots, labels = [], [], []
+    rings: list[str] = []
+    dots: list[str] = []
+    labels = []
     for disc in drawing.discs:
         x, y, radius = disc.x * _RADIUS, -disc.y * _RADIUS, disc.radius * _RADIUS
-        look = "" if disc.filled else f' fill-opacity=".06" stroke="{disc.colour}"'
-        radius = min(radius, 12) if disc.filled else radius
+        look = f'fill="{disc.colour}"'
+        if not disc.filled:
+            look = f'fill="{tint(disc.colour)}" stroke="{disc.colour}"'
+        radius = min(radius, 9) if disc.filled else radius
         (dots if disc.filled else rings).append(
-            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{disc.colour}"{look}>'
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {look}>'
             f"<title>{escape(disc.title)}</title></circle>"
         )
         if disc.label:
