@@ -68,7 +68,8 @@ def browser_url(connection: "Connection", query: str | None = None) -> str:
     if connection.database and not connection.local:
         fields["db"] = connection.database
     if query:
-        fields |= {"cmd": "edit", "arg": query}
+        # Browser decodes the link before it splits it, so these two go as Cypher's own escapes.
+        fields |= {"cmd": "edit", "arg": query.replace("&", r"\u0026").replace("#", r"\u0023")}
     return f"{_page(connection)}?{urlencode(fields, quote_via=quote)}"
 
 

@@ -146,7 +146,7 @@ class LocalServer:
         """Fill a blank home with the offline importer. False, with nothing done, for any other.
 
         `write_files` writes into the folder that it is given, and returns the importer's
-        arguments, in which paths may be relative to that folder.
+        arguments.
         """
         if not self.is_blank:
             return False
@@ -172,7 +172,7 @@ class LocalServer:
         command += ["org.neo4j.cli.AdminTool", "database", "import", "full", DATABASE]
         command += [f"--max-off-heap-memory={max(page_cache, 2**29)}"]
         # The importer would split the home's path at a comma or an equals sign.
-        command += [argument.replace(f"{stage}{os.sep}", "") for argument in arguments]
+        command += [argument.replace(str(stage), os.curdir) for argument in arguments]
         log = self._home.instance / "import.log"
         with progress.task("Importing into Neo4j"):
             process = java.spawn(self._importer_tag, heap, command, stage, log)
@@ -221,17 +221,23 @@ class LocalServer:
         bolt_port = settings.free_port(last.bolt_port if last else None)
         http_port = settings.free_port(last.http_port if last else None, other_than=bolt_port)
         launch = Launch(bolt_port, http_port, *memory)
-        text = settings.configuration(launch, browser.browser_settings(launch, published), own)
+        for_browser, long_term = browser.browser_settings(launch, published), self._is_long_term()
+        text = settings.configuration(launch, for_browser, own, long_term=long_term)
         self._home.write(instance / "conf" / "neo4j.conf", text)
         self._home.begin_launch(launch)
 
         archive = Archive("server", release, instance)
         command = [archive.flag(), *(value for name, value in own if name == settings.JVM_FLAGS)]
-        command += ["-cp", os.pathsep.join(map(str, classpath)), _entry_point(self._release)]
+        command += ["-cp", os.pathsep.join(map(str, classpath))]
+        command += [f"org.neo4j.server.{'CommunityEntryPoint' if long_term else 'Neo4jCommunity'}"]
         command += [f"--home-dir={instance}", f"--config-dir={instance / 'conf'}", "--console-mode"]
         process = java.spawn(self._server_tag, launch.heap, command, instance, self._home.log_file)
         archive.learn_from(process)
         return process
+
+    def _is_long_term(self) -> bool:
+        listed = jars.read_list(self._release)
+        return any(jar.path.startswith("org/neo4j/neo4j/5.") for jar in listed)
 
     def _install_plugins(self) -> Path:
         """Jars that the user put in the same folder stay."""
@@ -264,11 +270,6 @@ class LocalServer:
         return java.is_alive(process)
 
 
-def _entry_point(release: Path) -> str:
-    long_term = any(jar.path.startswith("org/neo4j/neo4j/5.") for jar in jars.read_list(release))
-    return f"org.neo4j.server.{'CommunityEntryPoint' if long_term else 'Neo4jCommunity'}"
-
-
 def _failure(what: str, log: Path) -> ServerError:
     text = log.read_text("utf-8", "replace")
     # Java names the deepest cause last. When it cannot start at all, it says why first.
@@ -277,5 +278,6 @@ def _failure(what: str, log: Path) -> ServerError:
         r"(?m)^(?:Error occurred.*\n)?(\w*(?:Error|Unrecognized|Could not).*)", text
     )
     causes += re.findall(r"(?m)^(?:Invalid|Unknown|Missing) .*|(?<=Exception: ).+", text)
+    causes += re.findall(r"Command Failed\s+(.+)", text)
     cause = causes[0][:300].strip(" .\r") if causes else "it ended without a reason"
     return ServerError(f"{what}: {cause}. See {log}, and try again.")

@@ -31,6 +31,8 @@ _DEFAULTS = {
     # Otherwise stopping takes ten seconds.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
+# Releases after 5 would announce the server to the whole local network.
+_NEWER_DEFAULTS = {"server.fleet_discovery.enabled": "false", "dbms.fleet_manager.enabled": "false"}
 # Finding the server, keeping it private and knowing that its home is blank all rest on these.
 _RESERVED = re.compile(
     r".*(listen|advertised)_address|.*\.default_database|server\.(bolt|http)\.enabled"
@@ -109,10 +111,13 @@ def _size(text: str, what: str, least_mib: int) -> int:
     return mib * _MIB
 
 
-def configuration(launch: Launch, browser: dict[str, str], own: list[tuple[str, str]]) -> str:
+def configuration(
+    launch: Launch, browser: dict[str, str], own: list[tuple[str, str]], *, long_term: bool
+) -> str:
     """The text of neo4j.conf."""
     settings = {
         **_DEFAULTS,
+        **({} if long_term else _NEWER_DEFAULTS),
         **browser,
         **dict(own),
         "dbms.security.auth_enabled": "true",

@@ -128,7 +128,11 @@ def test_our_own_error_passes_through_and_rolls_back(connection, probes):
         ("RETRUN\n1", "Invalid input 'RETRUN'"),
         ("RETURN 1 / 0", "by zero"),
         ("CREATE (:ConnectionProbe)", "read access mode"),
-        ("UNWIND range(1, 9999) AS i RETURN size(collect(range(i, 100000000)))", "of memory"),
+        (
+            "WITH reduce(s = 'x', i IN range(1, 22) | s + s) AS text "
+            "UNWIND range(1, 9999) AS i RETURN size(collect([text, i]))",
+            "of memory",
+        ),
     ],
 )
 def test_a_refused_statement_names_its_cause(connection, statement, cause):
@@ -168,10 +172,12 @@ def test_what_is_no_address(target):
 
 
 def test_a_browser_link_carries_any_query(server, connection):
-    query = "RETURN 'a&b#c+d é' // 100%\n"
+    query = r"RETURN 'a&b#c+d é\\& 100%25' AS `#`"
     with connect(connection.uri, password=server.password) as by_address:
         for opened in (connection, by_address):
             page, _, fields = browser_url(opened, query).partition("?")
             assert page == server.status().browser and "#" not in fields
-            assert parse_qs(fields)["arg"] == [query]
+            (in_editor,) = parse_qs(fields)["arg"]
+            assert not {"&", "#"} & set(in_editor)
+            assert connection.read(in_editor) == connection.read(query)
             assert parse_qs(fields)["dbms"] == [connection.uri.replace("//", "//neo4j@")]

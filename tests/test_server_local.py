@@ -64,7 +64,7 @@ def kill(process):
 def triangle(folder):
     (folder / "v.csv").write_text(":ID\n0\n1\n2\n")
     (folder / "e.csv").write_text(":START_ID,:END_ID\n0,1\n1,2\n2,0\n")
-    return ["--id-type=actual", f"--nodes=V={folder / 'v.csv'}", "--relationships=E=e.csv"]
+    return ["--id-type=actual", f"--nodes=V={folder / 'v.csv'}", "--relationships=E=./e.csv"]
 
 
 def never(folder):
@@ -89,7 +89,7 @@ def test_a_home_comes_through_kills_at_every_stage(own):
         own,
         "def write(folder):\n"
         "    (folder / 'v.csv').write_text(':ID\\n' + '\\n'.join(map(str, range(10**6))))\n"
-        "    return ['--nodes=Orphan=v.csv']\n"
+        "    return ['--nodes=Orphan=./v.csv']\n"
         "server.import_csv(write)",
     )
     until(lambda: javas_in(own.home))
@@ -135,7 +135,7 @@ def test_a_home_comes_through_kills_at_every_stage(own):
 
 def test_a_failed_import_leaves_the_home_blank(own):
     def dangling(folder):
-        return [*triangle(folder), "--nodes=absent.csv"]
+        return [*triangle(folder), "--nodes=./absent.csv"]
 
     with pytest.raises(ServerError, match=r"importer failed: .*absent\.csv"):
         own.import_csv(dangling)
@@ -240,8 +240,9 @@ def test_load_csv_reads_the_import_folder_only(server, connection):
 
 def test_nothing_is_reported_to_neo4j_inc(connection):
     names = ["dbms.usage_report.enabled", "client.allow_telemetry", "server.bolt.telemetry.enabled"]
+    names += ["server.fleet_discovery.enabled", "dbms.fleet_manager.enabled"]  # Newer releases.
     rows = connection.read("SHOW SETTINGS $names", names=names)
-    assert [row["value"] for row in rows] == ["false"] * 3
+    assert len(rows) >= 3 and {row["value"] for row in rows} == {"false"}
 
 
 def test_browser_is_served_with_our_files(server, connection):
