@@ -12,7 +12,7 @@ from ...core.forest import NO_PARENT
 from ...core.graph import Graph
 from ...core.hierarchy import Hierarchy, hierarchy
 from ...loader import models
-from .evidence import BATCHES, Estimate, Sampler
+from .evidence import BATCHES, Estimate, Sampler, Span
 
 DEPTHS = 3
 
@@ -53,7 +53,11 @@ class Experiment:
         ]
 
     def vertices(self, level: int, k: int) -> Estimate:
-        return self._per_root((graph.vertices[level, k] for graph in self.graphs), k)
+        """Estimated from the cliques still to be contracted, which add k - 1 each and are rare."""
+        added = max(k - 1, 1)
+        pending = (max(g.vertices[level, k] - g.roots[k], 0) / added for g in self.graphs)
+        value, (low, high) = self._per_root(pending, k)
+        return Estimate(1 + added * value, Span(1 + added * low, 1 + added * high))
 
     def cliques(self, level: int, k: int) -> Estimate:
         return self._per_root((graph.cliques[level, k] for graph in self.graphs), k)
