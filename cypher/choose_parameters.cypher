@@ -1,7 +1,7 @@
 // Choose parameters
 //
 // A working value for every parameter of the other queries: a deep clique that is small enough to
-// draw, a vertex at the bottom of it, and one elsewhere. An empty `$graph` takes the first graph.
+// draw, a vertex at the bottom of it, and another node. An empty `$graph` takes the first graph.
 //
 // :param {graph: 'model'}
 MATCH (record:IsocliqueGraph {state: 'ready'})

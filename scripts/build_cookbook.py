@@ -85,8 +85,9 @@ WELCOME = """\
 <p>An isolated clique has k members and at most k edges to the rest of the graph. Contraction turns
 each into one node, level after level, and keeps its members beneath it.</p>
 <p>{legend}</p>
-<p>To begin, click the box and run it. It sets the parameters that the following pages use, for the
-first stored graph. For another, put its name between the quotes of <code>''</code>.</p>
+<p>If a query waits in the editor, run that first. Then click the box below and run it: it sets the
+parameters of the following pages for the first stored graph. For another graph, write its name in
+the second line, as in <code>WITH 'web' AS wanted</code>.</p>
 {start}"""
 
 
@@ -111,8 +112,9 @@ def guide() -> str:
     slides = [
         _slide(
             "isoclique",
-            "<p>The arrows lead through the queries. Clicking a box copies it to the editor.</p>",
-            WELCOME.format(legend=_legend(), start=_runnable(start, height="7em")),
+            "<p>The arrows lead through the queries. Clicking a box copies it to the editor.</p>\n"
+            "<p>The pin at the top right keeps this guide above the results.</p>",
+            WELCOME.format(legend=_legend(), start=_runnable(start, height="5.5em")),
         )
     ]
     for each in _recipes():

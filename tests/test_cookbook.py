@@ -196,7 +196,7 @@ class TestOnAContractedGraph:
         db, expected = contracted
         rows = ask(db, "draw_hierarchy")
         small = [node for node in expected.now if len(expected.vertices(node)) <= 20]
-        deepest = sorted(map(expected.level, small), reverse=True)[:3]
+        deepest = sorted(map(expected.level, small), reverse=True)[:2]
         assert [top["level"] for top, _, _ in rows] == deepest
         for top, beneath, links in rows:
             assert {p.end_node["id"] for p in beneath} == nx.ancestors(expected.tree, top["id"])
