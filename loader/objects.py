@@ -245,7 +245,7 @@ def _numbered(nodes: list[Any], ends: NDArray[np.int32], labels: Sequence[Any]) 
     """Arcs between places in `nodes`, with the objects kept unless the ids say it all."""
     kinds = set(map(type, nodes))
     integers = all(issubclass(kind, int | np.integer) and kind is not bool for kind in kinds)
-    plain = integers and -(2**63) <= min(nodes, default=0) and max(nodes, default=0) < 2**63
+    plain = integers and min(nodes, default=0) >= -(2**63) and max(nodes, default=0) < 2**63
     ids, vertex_of = in_vertex_order(arrow(np.array(nodes, np.int64)) if plain else _spelled(nodes))
     order = np.argsort(vertex_of)
     plain |= kinds <= {str, np.str_} and not pa.types.is_integer(ids.type)

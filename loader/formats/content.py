@@ -14,12 +14,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core.errors import InputError, LimitError
+from ...core.ids import Bytes
 from ...core.limits import usable_memory
-
-Bytes = NDArray[np.uint8]
 
 CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 LONGEST_LINE = 2**28
@@ -27,7 +25,7 @@ MOST_EXPANSION = 250
 _ANY_EXPANSION_UP_TO = 2**26
 _MOST_LAYERS = 3
 _PIECE = 2**20
-_PADDING = b"\n" * 8  # ends the last line, so that kernels need no bounds checks
+_PADDING = b"\n" * 16  # ends the last line, so that kernels need no bounds checks
 _PACKING = re.compile(
     rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<tar>.{257}ustar[ \0])",

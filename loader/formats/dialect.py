@@ -12,18 +12,23 @@ from .columns import choose, is_position, known_pair
 from .content import Content, shown
 from .scanning import ANY_WIDTH, BLANKS, Rules
 
+OWN_OPENING = b"# Undirected edges, separated by a tab\n"
+"""Opens our own lists of text ids, whose first row would otherwise be in doubt."""
+
 _SAMPLE_ROWS = 24
 _SAMPLE_LETTERS = 2**14  # of each line
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
+_EMPTY_ROW = b"|".join(rb'(?:[ %c]|""(?!"))*+' % mark for mark in b"\t,;")
 # Comments and rows with nothing in them; under `tags`, `#python` is no comment.
 _SKIPPED = {
-    tags: re.compile(rb'(?:(?:[ \t]*+%s[^\r\n]*+|[ \t,;"]*+)(?:\r\n?|\n|\Z))*+' % comment)
+    tags: re.compile(rb"(?:(?:[ \t]*+%b[^\r\n]*+|%b)(?:\r\n?|\n|\Z))*+" % (comment, _EMPTY_ROW))
     for tags, comment in ((False, rb"[#%]"), (True, rb"(?:##|%%|[#%](?![^\s]))"))
 }
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?![^ \t])|([^ \t]+)')
 _REMARK = re.compile(r"[ \t](?:\{(?:['\"].*)?\}|# .*)$")
 _INTEGER = re.compile(r"[-+]?[0-9]+")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
+_SEPARATOR_LINE = re.compile(r'"?sep=([,;|\t])"?[,;]*')  # Excel's
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "inf", "-", "?"}
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -53,6 +58,8 @@ def sniff(content: Content, options: Options, tags: bool) -> Dialect | None:
     if not lines:
         return None
     preamble = str(content.data[: min(lines[0].start, 2**16)], "utf-8", "replace")
+    if content.data[: lines[0].start] == OWN_OPENING:
+        return Dialect(Rules(ord("\t"), 0, 1, 2, 2, False, False), lines[0], [], "no", preamble, 0)
     delimiter, rows = _split(lines, content.suffix, options)
     titles = _count_titles(lines, rows, delimiter, options)
     first, names, below = lines[titles], rows[titles], rows[titles + 1 :]
@@ -115,7 +122,7 @@ def _split(lines: list[Line], suffix: str, options: Options) -> tuple[str, list[
                 f"{shown(options.delimiter)} cannot be a delimiter. "
                 "Give --delimiter one punctuation mark, 'tab' or 'space'."
             )
-    elif declared := re.fullmatch(r'"?sep=([,;|\t])"?[,;]*', lines[0].text):
+    elif declared := _SEPARATOR_LINE.fullmatch(lines[0].text):
         candidates = [declared[1]]
     else:
         seen = "".join(_REMARK.sub("", line.text) for line in lines)
@@ -141,8 +148,10 @@ def _count_titles(
     lines: list[Line], rows: list[list[str]], delimiter: str, options: Options
 ) -> int:
     """The rows above the header. Only what cannot be an edge passes for a title."""
+    if len(lines) > 1 and _SEPARATOR_LINE.fullmatch(lines[0].text):
+        return 1 + _count_titles(lines[1:], rows[1:], delimiter, options)
     if options.header is False:
-        return int(lines[0].text.lstrip('"').startswith("sep=") and len(lines) > 1)
+        return 0
     wanted = [str(name).casefold() for name in options.columns or () if not is_position(name)]
     for place, row in enumerate(rows):
         if _is_integer_pair(row):
@@ -162,7 +171,7 @@ def _count_titles(
         heads_table = _is_integer_pair(rows[-1]) or lines[place + 1].after_gap
         if _NUMBER.fullmatch(row[0] if row else "") or not (is_caption or is_prose):
             return place
-        if not (heads_table or "sep=" in lines[place].text or known_pair(following)):
+        if not (heads_table or known_pair(following)):
             return place
     return len(rows) - 1
 

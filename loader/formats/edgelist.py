@@ -13,20 +13,27 @@ from ...core.ids import arrow, number_vertices, numbers, texts
 from .arcs import Arcs, Options, renamed, require_utf8, two_sided
 from .content import Content, shown
 from .dialect import Dialect, sniff
-from .scanning import ANY_WIDTH, id_columns, line_text
+from .scanning import ANY_WIDTH, BLANKS, id_columns, line_text
 
 ESCAPED = "apostrophe_escaped"
 """The heading by which our own exports say that a leading apostrophe is no part of an id."""
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _SAYS_UNDIRECTED = re.compile(r"(?im)^[#%]\s*undirected\b")
-_TAGGED_LINE = re.compile(rb"[\r\n](#[^\s#]|%[^\s%])")
+_SHEET_ERROR = r"N/A|(?:REF|VALUE|DIV/0|NUM|NULL)!|NAME\?"
+_TAG = re.compile(rb"#(?:(%b)|[^\s#])" % _SHEET_ERROR.encode())
+_SPREADSHEET_BYTES = 2**24
+
+DOUBTFUL_ID = (
+    rf"(?i)^(?:n/?a|nan|null|none|<na>|-|\?|-?inf(?:inity)?|(?:grand )?total:?|sum"
+    rf"|#(?:{_SHEET_ERROR})|[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?|[0-9]+e[-+][0-9]+)$"
+)
 
 
 def read_edge_list(content: Content, options: Options) -> Arcs:
     arcs = _read(content, options, tags=False)
     has_text_ids = not pa.types.is_integer(arcs.ids.type)
-    has_tags = has_text_ids and _starts_any(arcs.ids, "#%")
+    has_tags = has_text_ids and any(pc.any(pc.starts_with(arcs.ids, m)).as_py() for m in "#%")
     if has_tags or (len(arcs.ids) == 0 and re.search(rb"(?m)^#\w[^\n]*[\t,;#]", content.data)):
         return _read(content, options, tags=True)
     return arcs
@@ -63,7 +70,9 @@ def _read(content: Content, options: Options, tags: bool) -> Arcs:
     if start == first.end and options.header is None and _headings_recur(arcs, dialect):
         _refuse_second_header(content, dialect)
     if not pa.types.is_integer(arcs.ids.type):
-        _note_surprises(content, start, arcs, tags)
+        _check_strays(content, start, arcs.ids)
+    if not tags and (rules.delimiter != BLANKS or not pa.types.is_integer(arcs.ids.type)):
+        _check_comments(content, arcs.ids)
     if start == first.end and ESCAPED in dialect.names and pa.types.is_large_string(arcs.ids.type):
         arcs = _unescaped(arcs)
     if (konect and konect[1] == "sym") or _SAYS_UNDIRECTED.search(dialect.preamble):
@@ -79,8 +88,8 @@ def _arcs(content: Content, start: int, dialect: Dialect) -> Arcs:
     return Arcs(ids, sources, targets)
 
 
-def _starts_any(ids: pa.Array, marks: str) -> bool:
-    return any(pc.any(pc.starts_with(ids, mark)).as_py() for mark in marks)
+def _any_match(ids: pa.Array, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(ids, pattern)).as_py())
 
 
 def _headings_recur(arcs: Arcs, dialect: Dialect) -> bool:
@@ -108,20 +117,55 @@ def _refuse_second_header(content: Content, dialect: Dialect) -> None:
         )
 
 
-def _note_surprises(content: Content, start: int, arcs: Arcs, tags: bool) -> None:
-    some = arcs.ids.take(arrow(np.linspace(0, len(arcs.ids) - 1, 9).astype(np.int64))).to_pylist()
-    if sum(map(str.isdigit, some)) > 3:
-        odd = arcs.ids.filter(pc.invert(pc.match_substring_regex(arcs.ids, r"^-?[0-9]+$")))
-        if len(odd):
-            progress.note(
-                f"{content.name} has ids such as {shown(odd[0].as_py())} among its integers. "
-                "Each spelling is a vertex of its own."
-            )
-    if not tags and (line := _TAGGED_LINE.search(content.data[: start + 2**16], start)):
-        progress.note(
-            f"Lines of {content.name} such as {line_text(content, line.start(1))} are taken for "
-            "comments. Quote an id that starts with # or %."
-        )
+def _check_strays(content: Content, start: int, ids: pa.Array) -> None:
+    """Among integers, NA or Total is no vertex and 7.0 may be 7. Quotes say that they are ids."""
+    some = ids.take(arrow(np.linspace(0, len(ids) - 1, 33).astype(np.int64))).to_pylist()
+    if sum(map(str.isdigit, some)) < 8:
+        return
+    odd = ids.filter(pc.invert(pc.match_substring_regex(ids, r"^-?[0-9]+$")))
+    if len(odd) == 0 or not pc.all(pc.match_substring_regex(odd, DOUBTFUL_ID)).as_py():
+        return
+    suspects = odd[:1000].to_pylist()
+    wholes = [_whole_number(text) for text in suspects]
+    twins = pc.is_in(texts([whole and whole.encode() for whole in wholes]), value_set=ids)
+    for text, whole, has_twin in zip(suspects, wholes, twins.to_pylist(), strict=True):
+        if has_twin or whole is None:
+            unquoted = rb"(?<![^\s,;|])%b(?![^\s,;|])" % re.escape(text.encode())
+            if re.search(b'"%b"' % re.escape(text.encode()), content.data):
+                return
+            if found := re.compile(unquoted).search(content.data, start):
+                doubt = f"may be the same vertex as {whole}" if has_twin else "is among integers"
+                raise content.fault(
+                    found.start(),
+                    f"{shown(text)} {doubt}. Correct the row, or quote it if it is an id.",
+                )
+
+
+def _whole_number(text: str) -> str | None:
+    """None for a word, and "" for a number that is not whole."""
+    if not text[0].isdigit():
+        return None
+    return str(int(float(text))) if float(text).is_integer() else ""
+
+
+def _check_comments(content: Content, ids: pa.Array) -> None:
+    """Rows that only look like comments come from spreadsheets, so they are in small files."""
+    head = content.data[:_SPREADSHEET_BYTES]
+    if len(head) < len(content.data):
+        head = head[: 2**16]
+    for mark in _TAG.finditer(head):
+        if bytes(head[max(mark.start() - 1, 0) : mark.start()]) in b"\r\n":
+            if not pa.types.is_integer(ids.type) and _any_match(ids, r"[\r\n]#"):
+                return  # the line is inside a quoted id
+            text = line_text(content, mark.start())
+            if mark[1]:
+                raise content.fault(mark.start(), f"{text} has an error for an id. Correct it.")
+            if not pa.types.is_integer(ids.type):
+                progress.note(
+                    f"Lines of {content.name} such as {text} are taken for comments. "
+                    "Quote an id that starts with #."
+                )
+                return
 
 
 def _unescaped(arcs: Arcs) -> Arcs:

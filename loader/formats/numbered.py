@@ -12,7 +12,7 @@ from .content import Content
 from .scanning import NumberRows, line_end, line_text, number_rows
 
 _COMMENTS = rb"(?:\s++|%[^\r\n]*+)*+"
-_SIZES = re.compile(_COMMENTS + rb"((?:[0-9]{1,30}+[ \t]*+){2,4})(?:%[^\r\n]*+)?(?![^\r\n])")
+_SIZES = re.compile(_COMMENTS + rb"((?:[0-9]{1,30}+\b[ \t]*+){2,4})(?:%[^\r\n]*+)?(?![^\r\n])")
 DIMACS_HEAD = re.compile(
     rb"(?:\s++|c(?![^\s])[^\r\n]*+)*+p[ \t]+[a-z]+[ \t]+([0-9]{1,30})[ \t]+([0-9]{1,30})\s"
 )

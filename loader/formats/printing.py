@@ -12,7 +12,8 @@ from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.ids import arrow
 from .content import shown
-from .edgelist import ESCAPED
+from .dialect import OWN_OPENING
+from .edgelist import DOUBTFUL_ID, ESCAPED
 from .scanning import LONGEST_FIELD
 
 Pieces = Iterator[bytes | pa.Buffer]
@@ -31,7 +32,7 @@ def edge_list(graph: Graph) -> Pieces:
     else:
         _refuse(graph, "^$", "An edge list", "CSV")
         cells = _quoted(graph.ids)
-        yield b"# source\ttarget\n"  # so that the first row is not in doubt
+        yield OWN_OPENING
     yield from _edges(graph, _between("", cells, "\t"), _between("", cells, "\n"))
 
 
@@ -44,11 +45,8 @@ def delimited(graph: Graph, delimiter: str) -> Pieces:
     else:
         # The extra column tells our reader that a leading apostrophe is no part of an id.
         names, ending = [*names, ESCAPED], f"{delimiter}true\n"
-        cells = _quoted(
-            pc.replace_substring_regex(
-                graph.ids, f"^({FORMULA_START}|'|$)", r"'\1", max_replacements=1
-            )
-        )
+        risky = pc.match_substring_regex(graph.ids, f"^(?:{FORMULA_START}|'|$)")
+        cells = _quoted(pc.if_else(risky, _between("'", graph.ids, ""), graph.ids))
     yield f"{delimiter.join(names)}\n".encode()
     yield from _edges(graph, _between("", cells, delimiter), _between("", cells, ending))
 
@@ -103,7 +101,7 @@ def _quoted(ids: pa.Array) -> pa.Array:
     if (pc.max(pc.binary_length(quoted)).as_py() or 0) > LONGEST_FIELD:
         raise InputError(f"An id is longer than {LONGEST_FIELD >> 20} MiB. Write Parquet instead.")
     # An id that spells a heading is quoted too, so that no row repeats the header.
-    needed = pc.match_substring_regex(ids, f"{_NEEDS_QUOTES}|(?i)^(source|target)$")
+    needed = pc.match_substring_regex(ids, f"{_NEEDS_QUOTES}|{DOUBTFUL_ID}|^(source|target)$")
     return pc.if_else(needed, quoted, ids)
 
 

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...core.compiled import Int32s, Int64s, in_threads, kernel, offsets_of
-from ...core.ids import arrow
+from ...core.ids import Bytes, arrow, word_at
 from ...core.limits import require_room
-from .content import Bytes, Content, shown
+from .content import Content, shown
 
 BLANKS = -1
 """The delimiter that stands for any run of spaces and tabs."""
@@ -23,6 +24,7 @@ LONGEST_FIELD = 2**20
 NO_NUMBER = -1
 
 _BLOCK = 2**20
+_EACH_BYTE = 0x0101010101010101
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _TAB, _FEED, _RETURN, _SPACE, _QUOTE, _HASH, _PERCENT, _BRACE, _ZERO, _NINE = b'\t\n\r "#%{09'
 _SHORT, _EMPTY, _LONG, _OPEN_QUOTE, _HUGE, _BINARY = range(1, 7)
@@ -122,10 +124,11 @@ def _as_texts(content: Content, cuts: list[tuple[int, int]], rules: Rules) -> li
     def scan(cut: tuple[int, int]) -> tuple[list[pa.Array], int, int]:
         size = max(cut[1] - cut[0], 0)
         letters = np.empty((2, min(size, _BLOCK * 2) + LONGEST_FIELD + 8), np.uint8)
-        offsets = np.zeros((2, size // 4 + 3), np.int32)
+        offsets = np.empty((2, size // 4 + 3), np.int32)
+        offsets[:, 0] = 0
         rows, end, problem = _scan_fields(content.padded, *cut, *rules, letters, offsets)
         kept = [
-            (offsets[side, : rows + 1], letters[side, : offsets[side, rows]]) for side in (0, 1)
+            (offsets[side, : rows + 1], letters[side, : offsets[side, rows] + 8]) for side in (0, 1)
         ]
         buffers = [[None, *(pa.py_buffer(part.copy()) for part in side)] for side in kept]
         return [pa.Array.from_buffers(pa.string(), rows, side) for side in buffers], end, problem
@@ -142,7 +145,7 @@ def _as_texts(content: Content, cuts: list[tuple[int, int]], rules: Rules) -> li
 
 @kernel
 def _at(text: Bytes, position: int) -> int:
-    return np.int64(text[np.uint64(position)])  # type: ignore[return-value]
+    return word_at(text, position) & 255  # type: ignore[no-any-return]
 
 
 @kernel
@@ -164,10 +167,30 @@ def _is_digit(byte: int) -> bool:
 def _field_end(text: Bytes, at: int, one: int, other: int) -> int:
     """The next delimiter, line end or NUL."""
     while True:
+        word = word_at(text, at)
+        marked = word ^ one * _EACH_BYTE
+        # A byte below a bound borrows in the subtraction, which sets its top bit.
+        low = (marked - _EACH_BYTE) & ~marked | (word - (_RETURN + 1) * _EACH_BYTE) & ~word
+        low &= _EACH_BYTE << 7
+        if low == 0:
+            at += 8
+            continue
+        at += trailing_zeros(low) >> 3
         byte = _at(text, at)
-        if byte == one or byte == other or (byte <= _RETURN and (byte == 0 or _ends_line(byte))):
+        if (byte == one) | (byte == other) | (byte == 0) | _ends_line(byte):
             return at
         at += 1
+
+
+@kernel
+def _leading_number(word: int) -> tuple[int, int]:
+    """The value of the digits that open these eight bytes, and how many they are."""
+    digits = word ^ _ZERO * _EACH_BYTE
+    length = trailing_zeros((digits | digits + 0x76 * _EACH_BYTE) & _EACH_BYTE << 7) >> 3
+    value = digits << (64 - 8 * length) % 64 & 0x0F * _EACH_BYTE
+    value = (value * 10 + (value >> 8)) & 0x00FF00FF00FF00FF
+    value = (value * 100 + (value >> 16)) & 0x0000FFFF0000FFFF
+    return (value * 10000 + (value >> 32)) & 0xFFFFFFFF, length
 
 
 @kernel
@@ -196,7 +219,10 @@ def _scan_pairs(
             continue
         source = target = 0
         for side in range(2):
-            start, value = at, 0
+            start = at
+            value, length = _leading_number(word_at(text, at))
+            at += length
+            byte = _at(text, at)
             while _is_digit(byte):
                 value = value * 10 + byte - _ZERO
                 at += 1
@@ -211,7 +237,6 @@ def _scan_pairs(
                 at += 1
                 while _at(text, at) == _SPACE:
                     at += 1
-                byte = _at(text, at)
         sources[np.uint64(rows)], targets[np.uint64(rows)] = source, target
         rows += 1
         fields = 2
@@ -306,13 +331,15 @@ def _scan_fields(
                         return rows, row, _HUGE
                     side = np.uint64(field == target)
                     out = np.int64(offsets[side, np.uint64(rows)])
-                    while start < end:
+                    if not quoted:
+                        for letter in range(end - start):
+                            letters[side, np.uint64(out + letter)] = text[np.uint64(start + letter)]
+                        out += end - start
+                    while quoted and start < end:
                         letter = _at(text, start)
                         letters[side, np.uint64(out)] = letter
                         out += 1
-                        start += 1
-                        if quoted and letter == _QUOTE:
-                            start += 1
+                        start += 2 if letter == _QUOTE else 1
                     offsets[side, np.uint64(rows + 1)] = out
                     found += 1
             field += 1
