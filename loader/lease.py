@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 import psutil
 from neo4j import ManagedTransaction, unit_of_work
+from neo4j.exceptions import IncompleteCommit
 
 from ..core import progress
 from ..core.errors import ServerError, StoredGraphError
@@ -28,6 +29,7 @@ from ..server.connection import Connection
 HEARTBEAT_SECONDS = 3.0
 LEASE_SECONDS = 30.0
 PATIENCE_SECONDS = 40.0  # outlasts the lease, so that only a live holder turns a writer away
+_LOST_ANSWERS = 3
 
 _Result = TypeVar("_Result")
 _held_here: set[str] = set()
@@ -54,10 +56,10 @@ def lease(connection: Connection, graph: str, lanes: int) -> Iterator[str]:
             _briefly(connection, "release_lock", token=token)
 
 
-def tagged(
+def transact_in_lane(
     connection: Connection, token: str, lane: int, work: Callable[[ManagedTransaction], _Result]
-) -> Callable[[ManagedTransaction], _Result]:
-    """`work` as a transaction that a retry, or the next writer, can find and end.
+) -> _Result:
+    """Run `work` in a transaction that a retry, or the next writer, can find and end.
 
     The server may not learn for hours that a connection is dead, and keeps its locks until then.
     """
@@ -72,7 +74,18 @@ def tagged(
             _end_transactions(connection, token, lane, number)
         return work(transaction)
 
-    return attempt
+    return _see_through(connection, attempt)
+
+
+def _see_through(connection: Connection, work: Callable[[ManagedTransaction], _Result]) -> _Result:
+    """The driver does not repeat a commit whose answer was lost. Ours are safe to repeat."""
+    for _ in range(_LOST_ANSWERS):
+        try:
+            return connection.transact(work)
+        except ServerError as error:
+            if not isinstance(error.__cause__, IncompleteCommit):
+                raise
+    return connection.transact(work)
 
 
 def _end_transactions(
@@ -91,7 +104,7 @@ def _briefly(connection: Connection, name: str, **values: Any) -> None:
     def change(transaction: ManagedTransaction) -> None:
         transaction.run(statement(f"store/{name}"), values).consume()
 
-    connection.transact(change)
+    _see_through(connection, change)
 
 
 def _acquire(connection: Connection, graph: str, token: str, lanes: int) -> None:

@@ -1,5 +1,7 @@
 """Write a graph into a running Neo4j."""
 
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,7 +9,7 @@ from neo4j import ManagedTransaction
 
 from ..core import progress
 from ..core.compiled import Int64s, blocks
-from ..core.errors import LimitError, StoredGraphError
+from ..core.errors import LimitError, ServerError, StoredGraphError
 from ..core.graph import Graph
 from ..cypher import statement
 from ..server.connection import Connection
@@ -64,5 +66,13 @@ def relate(writer: Writer, graph: str, kind: str, sources: Int64s, targets: Int6
 def ensure_index(connection: Connection) -> None:
     """Built after a first load, which is faster than keeping it up during one."""
     with progress.task("Indexing"):
-        connection.write(statement("store/create_index"))
-        connection.write(statement("store/await_index"))
+        change_index(connection, "create_index")
+        change_index(connection, "await_index")
+
+
+def change_index(connection: Connection, how: str) -> None:
+    """IF [NOT] EXISTS fails when another graph's command gets there in the same instant."""
+    with suppress(ServerError):
+        connection.write(statement(f"store/{how}"))
+        return
+    connection.write(statement(f"store/{how}"))

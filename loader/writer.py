@@ -17,7 +17,7 @@ from ..core.errors import StoredGraphError
 from ..cypher import statement
 from ..server.connection import Connection
 from .catalogue import Record, as_properties, new_revision
-from .lease import lease, tagged
+from .lease import lease, transact_in_lane
 
 BATCH = 10_000
 """Nodes or relationships per transaction."""
@@ -53,7 +53,7 @@ class Writer:
                 attempts.append(work(transaction))
             return attempts[-1]
 
-        return self.connection.transact(tagged(self.connection, self._token, lane, once))
+        return transact_in_lane(self.connection, self._token, lane, once)
 
     def write_each(
         self,

@@ -20,7 +20,7 @@ from ..loader.catalogue import (
     records_of,
     stored_records,
 )
-from ..loader.store import ensure_index, store
+from ..loader.store import change_index, ensure_index, store
 from ..loader.writer import BATCH, Writer, update_record, writing
 from ..server.connection import Connection
 from .contract import change_nodes, restore
@@ -164,13 +164,13 @@ def _erase(writer: Writer, record: Record) -> None:
     # Before the record goes, so that a repeated drop still gets here.
     is_last = len(stored_records(writer.connection)) == 1
     if is_last:
-        writer.connection.write(statement("store/drop_index"))
+        change_index(writer.connection, "drop_index")
     writer.write(lambda tx: tx.run(statement("store/delete_record"), name=record.name).consume())
     others = bool(stored_records(writer.connection))
     if is_last and others:  # a load began meanwhile
         ensure_index(writer.connection)
     elif not is_last and not others:  # another drop ended meanwhile
-        writer.connection.write(statement("store/drop_index"))
+        change_index(writer.connection, "drop_index")
 
 
 def _nodes_of(writer: Writer, record: Record) -> Int64s:
