@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from .comparison_rows import AGREES, OUTSIDE
 from .evidence import Evidence, Shift
 from .fits import (
+    FEWEST_FAMILIES,
     MATERIAL_FACTOR,
     NEAR,
     NO_POWER_LAW,
@@ -119,11 +120,13 @@ def _observation_1(evidence: Evidence) -> Answer:
         return NO, f"There are no isolated {_nouns(evidence)}."
     if sizes.verdict == TOO_LITTLE:
         distinct = evidence.samples["size", 0].distinct
+        seen = f"{len(distinct):,} sizes" if len(distinct) > 1 else f"size {distinct[0]:,}"
         text = (
             f"Too little data to fit: {plural(sizes.observations, 'isolated ' + _noun(evidence))} "
-            f"in {plural(len(distinct), 'size')}, up to {distinct[-1]:,}."
+            f"of {seen}."
         )
-        if evidence.chance and not evidence.chance.excess(slice(1)).beyond_chance:
+        many = sizes.observations >= FEWEST_FAMILIES
+        if many and evidence.chance and not evidence.chance.excess(slice(1)).beyond_chance:
             return NO, f"{text} {_only_chance(evidence, 0)}"
         return UNCLEAR, text
     text = f"{_law('Sizes', sizes)} {_law('Degrees', degrees)}"

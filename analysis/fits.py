@@ -26,7 +26,7 @@ REJECTED = 0.01  # a report holds many fits, so this one is stricter
 MATERIAL_DISTANCE = 0.05
 MATERIAL_FACTOR = 2
 STEEPEST = 25.0
-REPLICATES = 199
+REPLICATES = 199  # with the sample itself, a multiple of 4
 _MOST_CUTOFFS = 40
 
 POWER_LAW = "power law"
@@ -179,7 +179,9 @@ class _Tails:
         start = np.searchsorted(self._points, cutoff)
         scaled = (2 * np.log(exponents - 1) - _LOW - _HIGH) / (_HIGH - _LOW)
         terms = chebyshev.chebvander(scaled, len(_NODES) - 1)
-        fitted = np.exp(terms @ self._series[:, start:]) / zeta(exponents, cutoff)[:, None]
+        # As many small products, since BLAS's threads stall on a busy machine for a large one.
+        logs = (terms.reshape(-1, 4, len(_NODES)) @ self._series[:, start:]).reshape(len(terms), -1)
+        fitted = np.exp(logs) / zeta(exponents, cutoff)[:, None]
         above = self._above_points[:, start:]
         return np.asarray(above / np.maximum(above[:, :1], 1) - fitted)
 

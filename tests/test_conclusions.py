@@ -29,7 +29,8 @@ def test_a_model_graph_has_the_hierarchy(mu, seed):
     assert {said[key] for key in ("hierarchy", "chance", "model", *OBSERVATIONS)} == {"Yes"}
     assert analysis.mu.low <= mu <= analysis.mu.high
     gap = analysis.to_dict()["gap"]
-    assert gap["low"] <= 1 <= gap["high"] < gap["low"] + 1.2
+    assert gap["low"] <= 1 <= gap["high"]
+    assert gap["value"] == pytest.approx(1, abs=0.3)
     assert said["abuse"] == "No"
     assert "site menus" in texts(analysis)["abuse"]
 

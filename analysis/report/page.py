@@ -129,6 +129,7 @@ def _fits(analysis: "Analysis") -> str:
         "Discrete maximum likelihood, from the cut-off with the least Kolmogorov-Smirnov distance. "
         "A small p under “Fit” speaks against the power law. The last columns give its "
         "log-likelihood less the alternative's: below 0 favours the alternative. "
+        "The bootstrap's least p is 0.005 under “Fit” and 0.01 under “Exponential”. "
         f"A fit needs {FEWEST_FAMILIES} independent observations of {FEWEST_VALUES} different "
         "values; what is not listed has too little data"
         + (f" or lies past level {evidence.levels[-2]}." if deep else ".")
