@@ -1,5 +1,8 @@
 from . import theory as theory
+from .analysis.bicliques import bicliques as bicliques
+from .analysis.claims import Verification as Verification
 from .analysis.claims import verify as verify
+from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare as compare
 from .analysis.study import Analysis as Analysis
 from .core.cliques import Cliques as Cliques

@@ -25,6 +25,17 @@ def listen(listener: Listener) -> None:
     _listener = listener
 
 
+@contextmanager
+def silence() -> Iterator[None]:
+    """For thousands of small steps, whose bars would cost more than they do."""
+    earlier = _listener
+    listen(Listener())
+    try:
+        yield
+    finally:
+        listen(earlier)
+
+
 def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
     """A step of `total` units, or of unknown length. Any thread may advance it."""
     return _listener.task(description, total)

@@ -1,8 +1,6 @@
 """Run every experiment, and report a verdict on each claim."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -64,23 +62,15 @@ def verify(*, seed: int = 1, size: int = DEFAULT_SIZE, alpha: float = 0.001) -> 
     if not 0 < alpha < 1:
         raise InputError(f"alpha is {alpha}. Give a level between 0 and 1, such as 0.001.")
     records = []
-    with progress.task("Testing the papers' claims", len(_EXPERIMENTS)) as advance, _quiet():
+    with (
+        progress.task("Testing the papers' claims", len(_EXPERIMENTS)) as advance,
+        progress.silence(),
+    ):
         for number, (paper, module) in enumerate(_EXPERIMENTS):
             claims = module.claims(Sampler([seed, number], alpha), int(size))
             records += [_record(paper, claim) for claim in claims]
             advance(1)
     return Verification(seed, int(size), alpha, records)
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Thousands of small graphs are made, and drawing a bar for each would cost more than they."""
-    listener = progress._listener
-    progress.listen(progress.Listener())
-    try:
-        yield
-    finally:
-        progress.listen(listener)
 
 
 def _record(paper: str, claim: Claim) -> dict[str, Any]:
