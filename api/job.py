@@ -47,13 +47,16 @@ def run(
     in_memory: bool = False,
     replace: bool = False,
     report: bool = True,
+    rewirings: int | None = None,
+    seed: int = 1,
     database: "Database | None" = None,
     command: str | None = None,
     **isolation: Unpack[Isolation],
 ) -> Run:
     """Do the job on a `Selection`, on whatever `as_graph` takes, or on a model graph.
 
-    `report=False` stops after the contraction. `command` is quoted in the report.
+    `report=False` stops after the contraction. `rewirings` and `seed` are the analysis's, and
+    `command` is quoted in the report.
     """
     definition = Definition(**isolation)
     if out is not None and report:
@@ -79,7 +82,7 @@ def run(
                 opened.close()
     if not report:
         return Run(name, levels, None, None, url)
-    analysis = analyze(levels, name=name)
+    analysis = analyze(levels, name=name, seed=seed, rewirings=rewirings)
     return Run(name, levels, analysis, write_report(analysis, name, out, command), url)
 
 

@@ -8,7 +8,7 @@ from typer import Argument, BadParameter, Option
 
 import isoclique as ic
 
-from .options import Isolated, Json, Name, Out, Replace, Source, database, with_groups
+from .options import Isolated, Json, Name, Out, Replace, Source, Statistics, database, with_groups
 from .output import print_json, print_table, printable
 from .results import graph_line, show_analysis, show_graph, show_levels, this_command
 
@@ -26,6 +26,7 @@ def run(
     report: Annotated[bool, Option(help="Analyse the levels and write the report.")] = True,
     replace: Replace = False,
     as_json: Json = False,
+    statistics: Statistics,
     isolated: Isolated,
     source: Source,
 ) -> None:
@@ -46,6 +47,7 @@ def run(
         replace=replace,
         report=report,
         command=this_command(),
+        **vars(statistics),
         **isolated.given(),
     )
     given = graph if isinstance(graph, ic.Graph) else done.hierarchy.graph
@@ -169,14 +171,15 @@ def restore(
         print(printable(f"{name} stands at level {level}."))
 
 
-def analyze(name: Name, out: Out = None, as_json: Json = False) -> None:
+@with_groups
+def analyze(name: Name, out: Out = None, as_json: Json = False, *, statistics: Statistics) -> None:
     """Compare the stored levels with theory, and write the report.
 
     Example: isoclique analyze web --out web-report
     """
     from isoclique.job import write_report
 
-    analysis = database()[name].analyze()
+    analysis = database()[name].analyze(**vars(statistics))
     report = write_report(analysis, name, out, this_command())
     if as_json:
         print_json(analysis.to_dict() | {"name": name, "report": report})

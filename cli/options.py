@@ -25,6 +25,14 @@ Seed = Annotated[int | None, Option(help="Makes the result repeatable. By defaul
 
 
 @dataclass
+class Statistics:
+    rewirings: Annotated[
+        int | None, Option(min=0, help="How many random rewirings.  [default: by size]")
+    ] = None
+    seed: Annotated[int, Option(min=0, help="For the rewirings and the bootstrap.")] = 1
+
+
+@dataclass
 class Isolated:
     c: Annotated[
         float | None, Option("--c", help="Allow a k-clique C k outgoing edges.  [default: 1]")
