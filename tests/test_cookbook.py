@@ -177,7 +177,7 @@ class TestOnAContractedGraph:
             ((path, ids),) = ask(db, "chain_above", vertex=vertex)
             assert [node["id"] for node in path.nodes] == ids == chain
             degree = expected.now.degree[chain[-1]]
-            assert ask(db, "vertex_degree", vertex=vertex) == [(chain[-1], degree)]
+            assert ask(db, "vertex_degree", vertex=float(vertex)) == [(chain[-1], degree)]
 
     def test_shortest_path(self, contracted):
         db, expected = contracted
@@ -215,15 +215,16 @@ class TestOnAContractedGraph:
         db, _ = contracted
         query = statement(name)
         if name == "store/select_pairs":  # the tail of a user's query
-            query = f"WITH 1 AS one, 2 AS other\n{query}"
+            query = f"MATCH (one:Person)-[:KNOWS]->(other)\n{query}"
         with db.connection.driver.session(notifications_min_severity="OFF") as session:
             plans = [session.run(f"EXPLAIN {query}").consume().plan]
         for plan in plans:
             plans += plan.get("children", [])
             step = f"{plan['operatorType']} {plan['args'].get('Details')}"
             assert not re.search(r"All(Nodes|Relationships)Scan", step)
-            # Nor the nodes and links of the other graphs.
-            assert not re.search(r"Scan.*:(Vertex|Clique|LINK|MEMBER_OF|ARC|STANDS_FOR)\b", step)
+            # Nor those of the other graphs, except to look for nodes that the index cannot hold.
+            ours = r"Scan.*:(Vertex|Clique|LINK|MEMBER_OF|ARC|STANDS_FOR)\b"
+            assert name == "store/check_strays" or not re.search(ours, step)
 
 
 def found_by_cypher(db, graph, strict=False, min_size=2):
