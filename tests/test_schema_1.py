@@ -12,7 +12,7 @@ def test_a_database_of_schema_version_1_opens_whole(db):
     db.rows(Path(__file__).with_name("schema_1.cypher").read_text("utf-8"))
     towns, copied = db["towns"], db["copied"]
     assert (towns.level, copied.level) == (1, 2)
-    assert towns.check().problems == copied.check().problems == []
+    assert towns.check().faults == copied.check().faults == []
 
     network = nx.Graph(["ab", "ac", "bc", "cd", "de", "df", "ef", "be"])
     network.add_node("g")
