@@ -59,7 +59,7 @@ def texts(values: Sequence[bytes | None]) -> pa.Array:
 
 def in_vertex_order(distinct: pa.Array) -> tuple[pa.Array, Int32s]:
     """Distinct ids sorted into vertex order, and the vertex that each given id becomes."""
-    order = None
+    order: Any = None
     if not pa.types.is_integer(distinct.type):
         distinct = distinct.cast(pa.large_string())
     if pa.types.is_integer(distinct.type) or _all_plain(distinct):
@@ -187,7 +187,7 @@ def _order_of_texts(offsets: Int64s, letters: Bytes) -> Int32s:
     runs = sort(np.array([[0, count, -7]], np.int32), count // 8)
     shares = np.array_split(runs, 8 * thread_count())
     in_threads(lambda share: sort(share, 0), shares)
-    return orders[0]
+    return np.asarray(orders[0])
 
 
 def _all_plain(ids: pa.Array) -> bool:

@@ -89,7 +89,7 @@ def to_scipy(graph: Graph) -> "csr_array[np.int64]":
     from scipy.sparse import csr_array
 
     small = len(graph.indices) < 2**31  # SciPy's graph routines want 32-bit indices
-    indptr = graph.indptr.astype(np.int32 if small else np.int64)
+    indptr: Any = graph.indptr.astype(np.int32 if small else np.int64)
     ones = np.ones(len(graph.indices), np.int64)
     return csr_array((ones, graph.indices.copy(), indptr), shape=(graph.vertex_count,) * 2)
 
@@ -215,7 +215,7 @@ def _from_pairs(
     pairs: Iterable[Any], name: str, declared: Iterable[Any] = (), labels: Sequence[Any] = ()
 ) -> _Converted:
     numbers = {node: number for number, node in enumerate(declared)}
-    ends = []
+    ends: list[int] = []
     for row, pair in enumerate(pairs, 1):
         try:
             source, target = pair if type(pair) is tuple and len(pair) == 2 else _ends(pair)

@@ -134,6 +134,7 @@ def test_ids_are_kept_as_given(tmp_path, text, expected):
         ("source,target\n1,2\nsource,target\n2,3\n", "line 3: the header comes again"),
         ("1 2\n2 3\n3 NA\n", "line 3: 'NA'"),
         ("from,to\n1,2\n2,3\nTotal,5\n", "line 4: 'Total'"),
+        ("id,from,to\n7,1,2\nTotal,1,2\n", "line 3: this row of totals"),
         ("1,2.0\n2,3.0\n", "'2.0' may be the same vertex as 2"),
         ("1,2\n#N/A,3\n", "line 2: .* error"),
         ("a b\nc d\n", "--header or --no-header"),

@@ -4,8 +4,10 @@ import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import scipy.io
+from pyarrow import parquet
 from reference import from_networkx
 from test_read import PATH, edges, saved
 
@@ -168,3 +170,11 @@ def test_entities_are_never_expanded(tmp_path, doctype):
 def test_huge_claims_are_refused(tmp_path, name, text):
     with pytest.raises(LimitError, match="1,000,000,000,000"):
         read(saved(tmp_path, text.format(10**12), name))
+
+
+def test_parquet_that_spells_out_to_a_terabyte_is_refused(tmp_path):
+    column = pa.DictionaryArray.from_arrays(np.zeros(2**21, np.int32), ["x" * 2**19])
+    table = pa.table({"source": column, "target": column})
+    parquet.write_table(table, tmp_path / "edges", store_schema=False)
+    with pytest.raises(LimitError, match="memory"):
+        read(tmp_path / "edges")

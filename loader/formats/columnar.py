@@ -8,9 +8,10 @@ from ...core.ids import number_vertices
 from ...core.limits import require_room
 from .arcs import Arcs, Options, require_utf8
 from .columns import choose
-from .content import Content, shown
+from .content import Content, require_bytes, shown
 
 UNDIRECTED = {b"isoclique": b"undirected"}
+_DICTIONARY_BYTES = 2**24
 _EXACT_FLOATS = {16: 2**11, 32: 2**24, 64: 2**53}
 
 
@@ -18,10 +19,17 @@ def read_parquet(content: Content, options: Options) -> Arcs:
     from pyarrow import parquet
 
     try:
-        file = parquet.ParquetFile(pa.BufferReader(pa.py_buffer(content.data)))
+        stored = pa.BufferReader(pa.py_buffer(content.data))
+        file = parquet.ParquetFile(stored)
         names, metadata = file.schema_arrow.names, file.metadata
         wanted = [names[place] for place in choose(names, options.columns, content.name)]
         require_room(0, metadata.num_rows, content.name)
+        groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
+        parts = [group.column(place) for group in groups for place in range(group.num_columns)]
+        size = sum(part.total_uncompressed_size for part in parts if part.path_in_schema in wanted)
+        require_bytes(size, content.name)
+        if size < _DICTIONARY_BYTES + 8 * metadata.num_rows:  # spelled out, it may be any size
+            file = parquet.ParquetFile(stored, read_dictionary=wanted)
         table = file.read(wanted)
         table.validate(full=True)
         arcs = arcs_of(table[wanted[0]], table[wanted[1]], content.name)
@@ -48,7 +56,16 @@ def arcs_of(sources: pa.ChunkedArray, targets: pa.ChunkedArray, name: str) -> Ar
 
 def _as_ids(column: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
     if pa.types.is_dictionary(column.type):
-        column = column.cast(column.type.value_type)
+        words = column.type.value_type
+        if words in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary()):
+            lengths = (
+                pc.binary_length(part.dictionary).take(part.indices) for part in column.chunks
+            )
+            require_bytes(sum(pc.sum(part).as_py() or 0 for part in lengths), name)
+            words = pa.large_string()
+        column = pa.chunked_array(
+            [part.dictionary.cast(words).take(part.indices) for part in column.chunks], words
+        )
     kind = column.type
     if column.null_count or pa.types.is_floating(kind):
         missing = pc.indices_nonzero(pc.is_null(column, nan_is_null=True))

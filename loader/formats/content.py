@@ -113,7 +113,7 @@ def _padded(data: bytearray) -> Bytes:
     return np.frombuffer(data, np.uint8)
 
 
-def _require_room(size: int, name: str) -> None:
+def require_bytes(size: int, name: str) -> None:
     if size > _ANY_EXPANSION_UP_TO and size > (most := usable_memory() // 3):
         raise LimitError(
             f"{name} holds more than {most / 2**30:,.1f} GiB, a third of this machine's memory. "
@@ -125,7 +125,7 @@ def _read_file(file: io.BufferedReader, name: str) -> Bytes:
     status = os.fstat(file.fileno())
     if not stat.S_ISREG(status.st_mode):
         return _drain(file, name)
-    _require_room(status.st_size, name)
+    require_bytes(status.st_size, name)
     padded = np.empty(status.st_size + len(_PADDING), np.uint8)
     size = file.readinto(padded[: status.st_size].data)
     padded[size:] = _PADDING[0]
@@ -149,7 +149,7 @@ def _drain(stream: IO[bytes], name: str, packed: Callable[[], float] | None = No
                 "If you trust it, unpack it first."
             )
         if len(data) % _ANY_EXPANSION_UP_TO < len(piece):
-            _require_room(len(data), name)
+            require_bytes(len(data), name)
     return _padded(data)
 
 

@@ -22,6 +22,7 @@ _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _SAYS_UNDIRECTED = re.compile(r"(?im)^[#%]\s*undirected\b")
 _SHEET_ERROR = r"N/A|(?:REF|VALUE|DIV/0|NUM|NULL)!|NAME\?"
 _TAG = re.compile(rb"#(?:(%b)|[^\s#])" % _SHEET_ERROR.encode())
+_TOTAL_ROW = re.compile(rb'(?i)[\r\n]"?(?:(?:grand )?total|sum):?"?[\t ,;|][^\r\n]*+[\s,;]*+\Z')
 _SPREADSHEET_BYTES = 2**24
 
 DOUBTFUL_ID = (
@@ -58,6 +59,11 @@ def _read(content: Content, options: Options, tags: bool) -> Arcs:
         return two_sided(sides[0][0], sides[1][0], sides[0][1][0], sides[1][1][0])
 
     arcs = _arcs(content, start, dialect)
+    if options.columns is None and 0 not in (rules.source, rules.target):
+        tail = max(len(content.data) - 4096, 0)
+        if total := _TOTAL_ROW.search(content.data, tail):
+            problem = "this row of totals is no edge. Remove it, or give --columns to keep it."
+            raise content.fault(total.start() + 1, problem)
     if dialect.is_header == "likely" and _headings_recur(arcs, dialect):
         start = first.start
         arcs = _arcs(content, start, dialect)
@@ -127,7 +133,7 @@ def _check_strays(content: Content, start: int, ids: pa.Array) -> None:
         return
     suspects = odd[:1000].to_pylist()
     wholes = [_whole_number(text) for text in suspects]
-    twins = pc.is_in(texts([whole and whole.encode() for whole in wholes]), value_set=ids)
+    twins = pc.is_in(texts([(whole or "").encode() for whole in wholes]), value_set=ids)
     for text, whole, has_twin in zip(suspects, wholes, twins.to_pylist(), strict=True):
         if has_twin or whole is None:
             unquoted = rb"(?<![^\s,;|])%b(?![^\s,;|])" % re.escape(text.encode())

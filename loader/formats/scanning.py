@@ -126,7 +126,7 @@ def _as_texts(content: Content, cuts: list[tuple[int, int]], rules: Rules) -> li
         letters = np.empty((2, min(size, _BLOCK * 2) + LONGEST_FIELD + 8), np.uint8)
         offsets = np.empty((2, size // 4 + 3), np.int32)
         offsets[:, 0] = 0
-        rows, end, problem = _scan_fields(content.padded, *cut, *rules, letters, offsets)
+        rows, end, problem = _scan_fields(content.padded, *cut, rules, letters, offsets)
         kept = [
             (offsets[side, : rows + 1], letters[side, : offsets[side, rows] + 8]) for side in (0, 1)
         ]
@@ -277,17 +277,12 @@ def _scan_fields(
     text: Bytes,
     at: int,
     stop: int,
-    delimiter: int,
-    source: int,
-    target: int,
-    fewest: int,
-    most: int,
-    spare_weight: bool,
-    tags: bool,
+    rules: Rules,
     letters: Bytes,
     offsets: Int32s,
 ) -> tuple[int, int, int]:
     """Copy two columns out. Returns the rows, where the scan ended, and any problem there."""
+    delimiter, source, target, fewest, most, spare_weight, tags = rules
     rows = 0
     blanks = delimiter == BLANKS
     one, other = (_SPACE, _TAB) if blanks else (delimiter, delimiter)
