@@ -59,8 +59,8 @@ def conclude(evidence: Evidence, comparison: "Comparison | None" = None) -> list
         question = "Does the graph agree with the theory of its model?"
         conclusions.append(Conclusion("theory", question, *_theory(comparison)))
     if evidence.records[0]["cliques"]:
-        caution = "Isolation alone does not: on the web, most isolated cliques are site menus."
-        conclusions.append(Conclusion("abuse", "Does this show abuse?", NO, caution))
+        caution = "On the web, most isolated cliques are site menus. Look at the members."
+        conclusions.append(Conclusion("abuse", "Does isolation alone show abuse?", NO, caution))
     return conclusions
 
 

@@ -7,17 +7,15 @@ cursors, so nothing is locked and rows keep the input's order, which is often so
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, types
 from numpy.typing import NDArray
 
 from .compiled import Int32s, Int64s, blocks, in_threads, kernel, offsets_of, thread_count
+from .intrinsics import LOOK_AHEAD, prefetch
 from .sorting import sort_row
 
 _ARCS_PER_THREAD = 2**17
 _MOST_SHARES = 4  # each share costs one cursor per vertex
 _ROWS_PER_BLOCK = 2**16
-LOOK_AHEAD = 24  # steps between asking for a cache line and using it
 
 _Cursors = NDArray[np.integer[Any]]
 
@@ -63,26 +61,6 @@ def edge_ends(indptr: Int64s, indices: Int32s) -> tuple[Int32s, Int32s]:
     sources, targets = (np.empty(len(indices) // 2, np.int32) for _ in range(2))
     _upper_triangle(indptr, indices, sources, targets)
     return sources, targets
-
-
-def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
-    """In a kernel, start to load `array[index]`. An index out of range is harmless."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.gep(data, [arguments[1]])
-        address = builder.bitcast(address, context.get_value_type(types.voidptr))
-        # For reading, into every level of cache, as data.
-        operands = [address, *(context.get_constant(types.int32, flag) for flag in (0, 3, 1))]
-        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
-        builder.call(
-            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), operands
-        )
-
-    return types.void(array, types.int64), generate
-
-
-prefetch = extending.intrinsic(_prefetch)
 
 
 @kernel

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
+from .arrays import arrow, numbers
 from .compiled import Int32s, Int64s
 from .csr import build_csr, edge_ends
 from .errors import InputError
 from .forest import Forest
-from .ids import arrow, numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)

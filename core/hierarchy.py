@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import arrow
 from .cliques import rows_of, search
 from .compiled import Int32s, Int64s
 from .contraction import ShrinkingGraph
@@ -16,7 +17,6 @@ from .definition import DEFAULT, Definition
 from .errors import InputError
 from .forest import NO_PARENT, Forest
 from .graph import Graph
-from .ids import arrow
 from .search import Groups
 from .selection import disjoint, take
 

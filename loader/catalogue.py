@@ -88,7 +88,8 @@ class Record:
             for key in "level", "vertices", "edges":
                 if type(stored[key]) is not int or stored[key] < 0:
                     raise ValueError(f"`{key}` is no count")
-            return cls(**_decoded(known) | {"state": State(stored["state"])})
+            known["state"] = State(stored["state"])
+            return cls(**_decoded(known))
         except (KeyError, TypeError, ValueError) as error:
             raise StoredGraphError(
                 f"The IsocliqueGraph node of {stored.get('name')!r} is damaged ({error}). "

@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..core.arrays import arrow
 from ..core.compiled import Int32s, Int64s
 from ..core.forest import Forest
 from ..core.hierarchy import Hierarchy
-from ..core.ids import arrow
 
 UNFOLDED = -1
 LEVEL_LABELS = ["Level1", "Level2", "Level3", "Level4", "Level5", "Level6Up"]

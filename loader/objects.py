@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ..core.arrays import arrow, texts
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.ids import arrow, in_vertex_order, texts
+from ..core.ids import in_vertex_order
 from ..core.limits import require_room
 from .formats.arcs import Arcs, label_array
 from .formats.columnar import arcs_of

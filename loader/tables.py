@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..core import progress
+from ..core.arrays import arrow, texts
 from ..core.cliques import Cliques
 from ..core.errors import InputError
 from ..core.forest import Forest
 from ..core.graph import Graph
-from ..core.ids import arrow, texts
 
 EVERY_LEVEL_UP_TO = 64
 

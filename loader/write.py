@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core import progress
+from ..core.arrays import arrow, texts
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.ids import arrow, texts
 from .formats import printing
 from .formats.columnar import UNDIRECTED
 from .formats.output import output, unpacked_name, whole_file

@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core import progress
+from ..core.arrays import arrow, numbers
 from ..core.compiled import Flags, Int32s, Int64s, offsets_of
-from ..core.ids import arrow, in_vertex_order, numbers
+from ..core.ids import in_vertex_order
 from ..cypher import statement
 from ..loader.catalogue import Record, checksum, unfinished
 from ..server.connection import Connection

@@ -11,11 +11,12 @@ from neo4j import ManagedTransaction
 from neo4j.graph import Node
 
 from ..core import progress
+from ..core.arrays import arrow, numbers
 from ..core.cliques import Cliques
 from ..core.compiled import Int32s, Int64s, blocks
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.ids import arrow, number_vertices, numbers
+from ..core.ids import number_vertices
 from ..cypher import quoted_name, statement
 from ..loader.catalogue import stored_records
 from ..loader.writer import BATCH, Writer, run_checked

@@ -99,7 +99,7 @@ def _batches(old_count: int, old_of_edge: Int64s, new_edges: Int64s, weights: In
 
     feeders = old_of_edge[new_edges]
     first_feeders = np.repeat(feeders[offsets_of(weights)[:-1]], weights)
-    ties = coo_array((np.ones(len(feeders), np.bool_), (feeders, first_feeders)), (old_count,) * 2)
+    ties = coo_array((np.ones(len(feeders)), (feeders, first_feeders)), (old_count,) * 2)
     count, component = connected_components(ties.tocsr(), directed=False)
     work = np.bincount(component[old_of_edge], minlength=count).clip(min=1)
     return np.asarray(np.unique(offsets_of(work)[:-1] // BATCH, return_inverse=True)[1][component])

@@ -11,12 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..core.arrays import numbers
 from ..core.compiled import Int32s, Int64s
 from ..core.errors import StoredGraphError
 from ..core.forest import NO_PARENT, Forest
 from ..core.graph import Graph
 from ..core.hierarchy import quotient
-from ..core.ids import in_vertex_order, numbers
+from ..core.ids import in_vertex_order
 from ..cypher import statement
 from ..loader.catalogue import Record
 from ..server.connection import Connection

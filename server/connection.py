@@ -4,8 +4,10 @@ import logging
 import os
 import random
 import re
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -61,8 +63,9 @@ class Connection:
         first_failure, pause = None, 0.005
         while True:
             try:
-                with self._session() as session:
-                    return (session.execute_write if write else session.execute_read)(work)
+                return self._in_session(
+                    lambda session: (session.execute_write if write else session.execute_read)(work)
+                )
             except DRIVER_ERRORS as error:
                 first_failure = first_failure or time.monotonic()
                 if time.monotonic() - first_failure >= patience(error):
@@ -75,10 +78,13 @@ class Connection:
         self, query: str, parameters: dict[str, Any] | None = None
     ) -> tuple[list[str], list[neo4j.Record]]:
         """Run a statement once, in auto-commit mode, as `CALL ... IN TRANSACTIONS` needs."""
+
+        def fetch(session: neo4j.Session) -> tuple[list[str], list[neo4j.Record]]:
+            result = session.run(query, parameters)
+            return list(result.keys()), list(result)
+
         try:
-            with self._session() as session:
-                result = session.run(query, parameters)
-                return list(result.keys()), list(result)
+            return self._in_session(fetch)
         except DRIVER_ERRORS as error:
             raise self._explain(error) from error
 
@@ -96,6 +102,24 @@ class Connection:
 
     def __repr__(self) -> str:
         return f"<Connection to {self.uri}, database {self.database}>"
+
+    def _in_session(self, use: Callable[[neo4j.Session], T]) -> T:
+        """Never on the main thread: Ctrl-C amid the driver's reading would corrupt its buffers."""
+        outcome: Future[T] = Future()
+
+        def attend() -> None:
+            try:
+                with self._session() as session:
+                    result = use(session)
+                outcome.set_result(result)
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        if threading.current_thread() is threading.main_thread():
+            threading.Thread(target=attend, daemon=True).start()
+        else:
+            attend()
+        return outcome.result()
 
     def _session(self) -> neo4j.Session:
         if self._closed:
@@ -117,8 +141,7 @@ class Connection:
     def _greet(self) -> Self:
         """Fail now if anything is wrong, and learn the default database to save later look-ups."""
         try:
-            with self._session() as session:
-                summary = session.run("RETURN 1").consume()
+            summary = self._in_session(lambda session: session.run("RETURN 1").consume())
         except DRIVER_ERRORS as error:
             self.close()
             raise self._explain(error) from None

@@ -44,12 +44,15 @@ def connection(server):
         yield opened
 
 
-@pytest.fixture
-def db(server):
-    """The shared server, emptied."""
+def _emptied(server):
+    """The shared server, with nothing in it."""
     import isoclique as ic
 
     with ic.connect(server) as database:
         database.rows("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS")
         database.rows("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 50000 ROWS")
         yield database
+
+
+db = pytest.fixture(_emptied, name="db")
+class_db = pytest.fixture(_emptied, name="class_db", scope="class")

@@ -74,17 +74,16 @@ class Expected:
         return self.cliques.get(node, [0])[0]
 
 
-@pytest.fixture(scope="module")
-def contracted(server):
+@pytest.fixture(scope="class")
+def contracted(class_db):
     """One contracted graph for all the queries that only read, beside another with its ids."""
-    network = clumpy(7, clumps=80)
-    with ic.connect(server) as db:
-        db.load(from_networkx(clumpy(8)), "decoy", replace=True).contract()
-        db.load(from_networkx(network), "g", replace=True).contract()
-        db.rows("MATCH (v:Vertex {graph: 'g'}) WHERE NOT v:Clique SET v.name = 'v' + v.id")
-        expected = Expected(network)
-        assert len(expected.levels) > 3
-        yield db, expected
+    db, network = class_db, clumpy(7, clumps=80)
+    db.load(from_networkx(clumpy(8)), "decoy").contract()
+    db.load(from_networkx(network), "g").contract()
+    db.rows("MATCH (v:Vertex {graph: 'g'}) WHERE NOT v:Clique SET v.name = 'v' + v.id")
+    expected = Expected(network)
+    assert len(expected.levels) > 3
+    return db, expected
 
 
 class TestOnAContractedGraph:

@@ -241,7 +241,7 @@ def test_limits(tmp_path, monkeypatch):
 def test_blocks_threads_and_row_order_change_nothing(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(scanning, "_BLOCK", 500)
     monkeypatch.setattr(id_module, "_MANY", 100)
-    monkeypatch.setattr(id_module, "_TEXTS_PER_STEP", 16)
+    monkeypatch.setattr("isoclique.core.texts._TEXTS_PER_STEP", 16)
     rng = random.Random(1)
     names = [rng.randrange(10 ** rng.randint(1, 9)) for _ in range(2000)]
     if kind == "texts":

@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...core import progress
+from ...core.arrays import arrow, texts
 from ...core.compiled import Flags, Int32s
 from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.ids import arrow, in_vertex_order, texts
+from ...core.ids import in_vertex_order
 from ...core.limits import require_room
 from .content import Content, shown
 

@@ -15,8 +15,8 @@ from typing import IO, Any
 
 import numpy as np
 
+from ...core.compiled import Bytes
 from ...core.errors import InputError, LimitError
-from ...core.ids import Bytes
 from ...core.limits import usable_memory
 
 CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core import progress
+from ...core.arrays import arrow, numbers, texts
 from ...core.compiled import Flags
-from ...core.ids import arrow, number_vertices, numbers, texts
+from ...core.ids import number_vertices
 from .arcs import Arcs, Options, renamed, require_utf8, two_sided
 from .content import Content, shown
 from .dialect import Dialect, sniff

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.arrays import arrow
 from ...core.compiled import blocks, in_threads, thread_count
 from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.ids import arrow
 from .content import shown
 from .dialect import OWN_OPENING
 from .edgelist import DOUBTFUL_ID, ESCAPED

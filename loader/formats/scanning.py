@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...core.compiled import Int32s, Int64s, in_threads, kernel, offsets_of
-from ...core.ids import Bytes, arrow, word_at
+from ...core.arrays import arrow
+from ...core.compiled import Bytes, Int32s, Int64s, in_threads, kernel, offsets_of
+from ...core.intrinsics import word_at
 from ...core.limits import require_room
 from .content import Content, shown
 

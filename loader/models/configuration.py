@@ -4,9 +4,9 @@ import numpy as np
 
 from ...core import progress
 from ...core.compiled import Int32s, kernel
-from ...core.csr import LOOK_AHEAD, prefetch
 from ...core.errors import InputError
 from ...core.graph import Graph
+from ...core.intrinsics import LOOK_AHEAD, prefetch
 from ...core.limits import require_room
 from .parameters import model_source, real, settled_seed, whole
 from .randomness import fraction, numpy_stream, random_bits, stream_key

@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core import progress
+from ...core.arrays import arrow, numbers
 from ...core.cliques import find_cliques
 from ...core.compiled import Int32s, Int64s, inline, kernel
-from ...core.csr import LOOK_AHEAD, prefetch
 from ...core.errors import InputError
 from ...core.forest import NO_PARENT, Forest
 from ...core.graph import Graph
 from ...core.hierarchy import hierarchy
-from ...core.ids import arrow, numbers
+from ...core.intrinsics import LOOK_AHEAD, prefetch
 from .parameters import real, settled_seed, whole
 from .rows import from_arcs
 from .trees import Rule, Trees, draw_trees

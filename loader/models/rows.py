@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arrays import arrow
 from ...core.compiled import Int32s, Int64s, kernel
-from ...core.csr import LOOK_AHEAD, build_csr, prefetch
+from ...core.csr import build_csr
 from ...core.graph import Graph
-from ...core.ids import arrow
+from ...core.intrinsics import LOOK_AHEAD, prefetch
 from ...core.sorting import sort_row
 
 NO_EDGE = -1

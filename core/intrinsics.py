@@ -1,0 +1,40 @@
+"""Two machine instructions that numba does not offer to kernels."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+
+LOOK_AHEAD = 24  # steps between asking for a cache line and using it
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, start to load `array[index]`. An index out of range is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.gep(data, [arguments[1]])
+        address = builder.bitcast(address, context.get_value_type(types.voidptr))
+        # For reading, into every level of cache, as data.
+        operands = [address, *(context.get_constant(types.int32, flag) for flag in (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), operands
+        )
+
+    return types.void(array, types.int64), generate
+
+
+def _word_at(typing_context: Any, letters: Any, position: Any) -> Any:
+    """In a kernel, the eight bytes from `position` as an integer, the first byte lowest."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(letters)(context, builder, arguments[0]).data
+        address = builder.gep(data, [arguments[1]])
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return types.int64(letters, types.int64), generate
+
+
+prefetch = extending.intrinsic(_prefetch)
+word_at = extending.intrinsic(_word_at)
