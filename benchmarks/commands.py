@@ -15,6 +15,7 @@ _ISOCLIQUE = str(Path(sys.executable).with_name("isoclique"))
 
 def _run(folder: Path, *words: str, **variables: str) -> Timing:
     environment = os.environ | {"ISOCLIQUE_HOME": str(folder / "home"), **variables}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start would time the compiler
     peak_file = folder / "peak"
     timed = ["/usr/bin/time", "-f", "%M", "-o", str(peak_file), *words]
     timing = once(lambda: subprocess.run(timed, check=True, capture_output=True, env=environment))

@@ -13,6 +13,7 @@ from measure import Timing, compare, median, median_of, once, require_same
 
 import isoclique as ic
 from isoclique.cypher import statement
+from isoclique.server.archive import wait_for_archives
 
 _APOC = Path(__file__).with_name("apoc.tsv")
 _WARM_UP_VERTICES = 20_000
@@ -27,6 +28,13 @@ def empty_database(folder: Path, heap: str | None = None) -> Iterator[ic.Databas
     finally:
         local.stop()
         shutil.rmtree(local.home)
+
+
+def prepare(folder: Path) -> None:
+    """Download the jars, and let Java archive its classes, for both sides alike."""
+    with empty_database(folder) as db:
+        db.load(model(50_000), "g").contract()
+    wait_for_archives()
 
 
 def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
@@ -48,7 +56,8 @@ def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
         read = once(lambda: list(peers.read_networkit(path).iterEdges()))
         theirs_empty = once(lambda: usual.load(db.connection, "First", count, edges))
         pulled = once(lambda: usual.pull_rows(db.connection, "First", count))
-        planned = once(lambda: peers.all_levels(pulled.result))
+        require_same("pull", pulled.result.numberOfEdges(), graph.edge_count)
+        planned = given.networkit_levels
         merges = planned.result[1]
         merged = once(lambda: usual.merge(db.connection, "First", merges))
         require_same("levels", planned.result[0], records)

@@ -17,7 +17,7 @@ import isoclique as ic
 
 def search(given: Input) -> None:
     graph, name = given.graph, given.name
-    theirs = peers.to_networkit(graph.vertex_count, *graph.edges())
+    theirs = given.networkit
     ic.hierarchy([(0, 1), (1, 2)]).records()  # loads the compiled kernels
 
     def fresh() -> ic.Graph:
@@ -38,7 +38,7 @@ def search(given: Input) -> None:
     listed.result = None
 
     ours = median(lambda: ic.hierarchy(fresh()).records())
-    levels = median(lambda: peers.all_levels(theirs))
+    levels = given.networkit_levels
     require_same("all levels", ours.result, levels.result[0])
     compare("All levels", name, ours, "NetworKit per level", levels, given.target(100))
 

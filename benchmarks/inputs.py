@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import networkit as nk
 import numpy as np
+import peers
+from measure import Timing, median
 
 import isoclique as ic
 
@@ -21,9 +24,19 @@ class Input:
 
     @cached_property
     def graph(self) -> ic.Graph:
-        """Numbered from 0, which is all that some of the alternatives can read."""
+        """Numbered from 0 without gaps, which is all that some of the alternatives can read."""
         made = self.make()
-        return ic.Graph.from_edges(made.vertex_count, *made.edges())
+        number = np.cumsum(made.degrees > 0) - 1
+        return ic.Graph.from_edges(number[-1] + 1, *(number[ends] for ends in made.edges()))
+
+    @cached_property
+    def networkit(self) -> nk.Graph:
+        return peers.to_networkit(self.graph.vertex_count, *self.graph.edges())
+
+    @cached_property
+    def networkit_levels(self) -> Timing:
+        """Takes minutes, and two comparisons need it."""
+        return median(lambda: peers.all_levels(self.networkit))
 
     @cached_property
     def file(self) -> Path:

@@ -46,6 +46,8 @@ def main() -> None:
             in_memory.generators(1_700_000, target=2)
         if "start" in parts:
             commands.start_up(small)
+        if "database" in parts:
+            in_database.prepare(folder)
         for given in chosen if "database" in parts else []:
             timings = in_database.database(given, 5 if given.is_small else options.repeats)
             alone += [(path, given.name, timing) for path, timing in timings]
