@@ -65,7 +65,7 @@ class Database:
     def load(self, graph: Any, name: str, *, replace: bool = False) -> StoredGraph:
         """Store a `Selection`, or whatever `as_graph` takes. A taken name needs `replace`."""
         graph, decorate = _prepared(graph, name)
-        if not self._import(graph, name, None):
+        if not (self._suits_importer(graph) and self._import(graph, name, None)):
             with writing(self.connection, name) as writer:
                 lifecycle.load(writer, graph, replace=replace, decorate=decorate)
         return StoredGraph(self.connection, name)
@@ -75,8 +75,10 @@ class Database:
     ) -> Hierarchy:
         """`load`, then `contract`. If `name` holds this very graph already, that one is used."""
         graph, decorate = _prepared(graph, name)
-        if self._import(graph, name, definition):
-            return self[name].hierarchy()
+        if self._suits_importer(graph):
+            planned = hierarchy(graph, definition)
+            if self._import(graph, name, planned):
+                return planned
         with writing(self.connection, name) as writer:
             record = lifecycle.load(writer, graph, replace=replace, reuse=True, decorate=decorate)
             return contract_afresh(writer, record, definition)
@@ -141,14 +143,15 @@ class Database:
     def _is_blank(self) -> bool:
         return self._local is not None and self._local.is_blank
 
-    def _import(self, graph: Graph, name: str, definition: Definition | None) -> bool:
+    def _suits_importer(self, graph: Graph) -> bool:
+        return self._is_blank() and suits_importer(graph)
+
+    def _import(self, graph: Graph, name: str, planned: Hierarchy | None) -> bool:
         """Fill a local database that has never run with the offline importer, which is faster."""
-        if not (self._local and self._is_blank() and suits_importer(graph)):
-            return False
-        record, planned = Record.of(graph, name), None
-        if definition:
-            planned = hierarchy(graph, definition)
-            record = changed(record, level=planned.depth, definition=definition)
+        assert self._local
+        record = Record.of(graph, name)
+        if planned:
+            record = changed(record, level=planned.depth, definition=planned.definition)
         if not self._local.import_csv(lambda to: write_import_files(to, graph, record, planned)):
             return False
         with writing(self.connection, name) as writer:

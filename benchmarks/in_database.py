@@ -48,8 +48,9 @@ def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
         ours_empty = once(lambda: db.load(graph, "g"))
         require_same("load", db["g"].to_graph(), graph)
     with empty_database(given.folder) as db:
-        ours_whole = once(lambda: ic.run(path, database=db, report=False))
+        ours_whole = once(lambda: ic.run(path, name="g", database=db, report=False))
         require_same("whole job", ours_whole.result.hierarchy.records(), records)
+        require_same("what it stored", db["g"].hierarchy().records(), records)
         report = once(lambda: ic.analyze(ours_whole.result.hierarchy).write_report(given.folder))
 
     with empty_database(given.folder) as db:
@@ -74,7 +75,7 @@ def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
             loads.append(once(lambda own=label: db.load(graph, own)))
             stored = db[label]
             if len(loads) == 1:
-                _find(given, db, stored, pulled)
+                _find(given, db, stored)
             apoc.append(once(lambda own=label: usual.merge(db.connection, own, merges)))
             contractions.append(once(stored.contract))
             require_same("contraction", contractions[-1].result.records(), records)
@@ -93,11 +94,12 @@ def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
         ]
 
 
-def _find(given: Input, db: ic.Database, stored: ic.StoredGraph, pulled: Timing) -> None:
-    """The rows were pulled once already: Python's share bounds that, however warm the server."""
-    theirs = pulled + once(
-        lambda: peers.isolated(pulled.result, peers.maximal_cliques(pulled.result))
-    )
+def _find(given: Input, db: ic.Database, stored: ic.StoredGraph) -> None:
+    def pull_and_filter() -> list[peers.Clique]:
+        pulled = usual.pull_rows(db.connection, stored.name, given.graph.vertex_count)
+        return peers.isolated(pulled, peers.maximal_cliques(pulled))
+
+    theirs = median(pull_and_filter)
     peer, name = "a row per edge, NetworKit, filter", given.name
     ours = median(stored.find_cliques, seconds=8)
     require_same("stored find", list(ours.result), theirs.result)

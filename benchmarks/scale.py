@@ -131,7 +131,9 @@ def largest(folder: Path) -> None:
     built.result = None
     graph = model(3_700_000)
     with empty_database(folder) as db:
-        job = once(lambda: ic.run(graph, database=db, report=False))
-        require_same("planted trees", job.result.hierarchy.forest, graph.planted)
+        job = once(lambda: ic.run(graph, name="g", database=db, report=False))
+        read = once(db["g"].hierarchy)
+        require_same("planted trees", read.result.forest, graph.planted)
     edges = graph.edge_count
-    row("`run` into an empty Neo4j", f"{edges:,}", shown(job), figure(job.peak / edges))
+    for what, timing in ("`run` into an empty Neo4j", job), ("Read all its levels back", read):
+        row(what, f"{edges:,}", shown(timing), figure(timing.peak / edges))

@@ -1,5 +1,6 @@
 """The `isoclique` command."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -50,6 +51,8 @@ def _isoclique(
 def main(arguments: list[str] | None = None) -> int:
     """A user's mistake ends in one line and a non-zero exit, never in a traceback."""
     progress.listen(Bars())
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an id need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(arguments, prog_name="isoclique", standalone_mode=False)
         sys.stdout.flush()

@@ -71,7 +71,7 @@ def main(what: str, seeds: str = "200") -> bool:
         flagged = sum(map(flags, range(int(seeds))))
         print(f"{name}: {flagged} of {seeds} flagged at level {ALPHA}", flush=True)
         too_often |= binomtest(flagged, int(seeds), ALPHA, alternative="greater").pvalue < 0.001
-    return too_often
+    return bool(too_often)
 
 
 if __name__ == "__main__":

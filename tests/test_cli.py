@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -52,6 +53,8 @@ def test_a_web_crawl_goes_through_a_new_database(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("ISOCLIQUE_HOME", str(tmp_path / "home"))
     try:
         assert cli("run", crawl, "--json", "--no-report")["levels"] == PUBLIC_GRAPHS[crawl.name]
+        with ic.connect() as stored:
+            assert stored["cnr-2000"].hierarchy().records() == PUBLIC_GRAPHS[crawl.name]
     finally:
         ic.LocalServer().stop()
 
@@ -203,3 +206,13 @@ def test_every_public_name_loads_and_is_documented():
     for name in ic.__all__:
         assert getattr(ic, name)
         assert re.search(rf"\b{name}\b", manual), name
+
+
+def test_ids_outside_the_terminals_encoding_are_escaped(tmp_path):
+    file = tmp_path / "names.csv"
+    file.write_text("source,target\nZoë,東京\n", "utf-8")
+    command = [sys.executable, "-m", "isoclique.cli", "find", file]
+    ended = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+    assert r"Zoë | \u6771\u4eac" in ended.stdout.decode("cp1252")

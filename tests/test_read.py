@@ -137,6 +137,8 @@ def test_ids_are_kept_as_given(tmp_path, text, expected):
         ("id,from,to\n7,1,2\nTotal,1,2\n", "line 3: this row of totals"),
         ("1,2.0\n2,3.0\n", "'2.0' may be the same vertex as 2"),
         ("1,2\n#N/A,3\n", "line 2: .* error"),
+        ("#DIV/0!\t2\n1\t3\n", "line 1: .* error"),
+        ("1 2\r#REF! 3\r", "line 2: .* error"),
         ("a b\nc d\n", "--header or --no-header"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "adjacency matrix"),
         ("source,target\n", "no edges"),

@@ -14,7 +14,7 @@ from ...core.ids import number_vertices
 from .arcs import Arcs, Options, renamed, require_utf8, two_sided
 from .content import Content, shown
 from .dialect import Dialect, sniff
-from .scanning import ANY_WIDTH, BLANKS, id_columns, line_text
+from .scanning import ANY_WIDTH, id_columns, line_text
 
 ESCAPED = "apostrophe_escaped"
 """The heading by which our own exports say that a leading apostrophe is no part of an id."""
@@ -78,7 +78,7 @@ def _read(content: Content, options: Options, tags: bool) -> Arcs:
         _refuse_second_header(content, dialect)
     if not pa.types.is_integer(arcs.ids.type):
         _check_strays(content, start, arcs.ids)
-    if not tags and (rules.delimiter != BLANKS or not pa.types.is_integer(arcs.ids.type)):
+    if not tags:
         _check_comments(content, arcs.ids)
     if start == first.end and ESCAPED in dialect.names and pa.types.is_large_string(arcs.ids.type):
         arcs = _unescaped(arcs)
@@ -160,8 +160,10 @@ def _check_comments(content: Content, ids: pa.Array) -> None:
     head = content.data[:_SPREADSHEET_BYTES]
     if len(head) < len(content.data):
         head = head[: 2**16]
-    for mark in _TAG.finditer(head):
-        if bytes(head[max(mark.start() - 1, 0) : mark.start()]) in b"\r\n":
+    signs = np.flatnonzero(np.frombuffer(head, np.uint8) == ord("#"))
+    before = content.padded[signs - 1]  # before the first byte comes the padding, a line feed
+    for sign in signs[(before == ord("\n")) | (before == ord("\r"))].tolist():
+        if mark := _TAG.match(head, sign):
             if not pa.types.is_integer(ids.type) and _any_match(ids, r"[\r\n]#"):
                 return  # the line is inside a quoted id
             text = line_text(content, mark.start())
