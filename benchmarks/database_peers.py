@@ -13,10 +13,18 @@ _BATCH = 10_000
 _MERGES_PER_BATCH = 1_000
 
 
+def index(connection: Connection, label: str) -> None:
+    connection.write(f"CREATE INDEX {label} IF NOT EXISTS FOR (n:{label}) ON (n.id)")
+    connection.write("CALL db.awaitIndexes()")
+
+
+def clear(connection: Connection, label: str) -> None:
+    connection.run(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS")
+
+
 def load(connection: Connection, label: str, count: int, edges: list[tuple[int, int]]) -> None:
     """Batches of maps, ends matched through an index, on two threads."""
-    connection.write(f"CREATE INDEX {label} FOR (n:{label}) ON (n.id)")
-    connection.write("CALL db.awaitIndexes()")
+    index(connection, label)
     nodes = f"UNWIND $rows AS row CREATE (:{label} {{id: row.id}})"
     relationships = (
         f"UNWIND $rows AS row MATCH (a:{label} {{id: row.source}}) "

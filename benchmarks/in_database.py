@@ -68,15 +68,20 @@ def database(given: Input, repeats: int) -> list[tuple[str, Timing]]:
         chain = read + theirs_empty + pulled + planned + merged
         compare("Whole job", name, ours_whole, "the alternatives chained", chain, given.target(6))
 
+        label = "Copy"
+        usual.index(db.connection, label)  # now, since a new index empties Neo4j's cache of plans
         _warm_up(db)
         loads, batches, contractions, apoc = [], [], [], []
-        for label in (f"Copy{number}" for number in range(repeats)):
-            batches.append(once(lambda own=label: usual.load(db.connection, own, count, edges)))
-            loads.append(once(lambda own=label: db.load(graph, own)))
+        for _ in range(repeats):
+            if loads:
+                usual.clear(db.connection, label)
+                db[label].drop()
+            batches.append(once(lambda: usual.load(db.connection, label, count, edges)))
+            loads.append(once(lambda: db.load(graph, label)))
             stored = db[label]
             if len(loads) == 1:
                 _find(given, db, stored)
-            apoc.append(once(lambda own=label: usual.merge(db.connection, own, merges)))
+            apoc.append(once(lambda: usual.merge(db.connection, label, merges)))
             contractions.append(once(stored.contract))
             require_same("contraction", contractions[-1].result.records(), records)
         require_same("stored levels", stored.hierarchy().records(), records)

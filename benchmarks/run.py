@@ -49,7 +49,7 @@ def main() -> None:
         if "database" in parts:
             in_database.prepare(folder)
         for given in chosen if "database" in parts else []:
-            timings = in_database.database(given, 5 if given.is_small else options.repeats)
+            timings = in_database.database(given, 15 if given.is_small else options.repeats)
             alone += [(path, given.name, timing) for path, timing in timings]
         if "others" in parts:
             alone += commands.without_peer(small)

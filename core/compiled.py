@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Int32s = NDArray[np.int32]
@@ -21,15 +22,22 @@ Flags = NDArray[np.bool_]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    # The last two would otherwise be inherited from an `inline` caller.
+    options = {"cache": True, "nogil": True, "_nrt": True, "forceinline": False}
+    return cast(_Function, numba.njit(**options, **_ALWAYS)(function))
 
 
 def inline(function: _Function) -> _Function:
-    """A small step of a kernel, pasted into its caller so that a hot loop makes no call."""
-    return cast(_Function, numba.njit(inline="always", error_model="numpy")(function))
+    """A small step of a kernel, pasted into its caller. It cannot allocate or return an array.
+
+    Without numba's runtime it does not count references to its arrays. Each count is an atomic
+    write, and the threads of a hot loop would fight over it.
+    """
+    return cast(_Function, register_jitable(_nrt=False, forceinline=True, **_ALWAYS)(function))
 
 
 def thread_count() -> int:

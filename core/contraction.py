@@ -89,7 +89,7 @@ def _head_of(heads: Int32s, vertex: int) -> int:
     return vertex
 
 
-@kernel
+@inline
 def _refresh(
     starts: Int64s, neighbours: Int32s, stale_lengths: Int32s, heads: Int32s, vertex: int
 ) -> None:

@@ -17,6 +17,7 @@ import numpy as np
 from .compiled import Int32s, Int64s, blocks, in_threads, inline, kernel, offsets_of
 from .definition import Definition
 from .errors import LimitError
+from .intrinsics import LOOK_AHEAD, prefetch
 
 _PIVOTS_PER_BLOCK = 2**16
 _MOST_MEMBERS = 2**28  # per block; only a large c on a dense graph comes near
@@ -85,6 +86,17 @@ def _cannot_join(excess: int, neighbour: int, pivot: int, most_excess: int) -> b
     return (excess < (neighbour < pivot)) | (excess > most_excess)
 
 
+@inline
+def _ask_for_degrees(
+    starts: Int64s, degrees: Int32s, neighbours: Int32s, pivots: Int32s, turn: int
+) -> None:
+    """Those of a coming pivot's first neighbours."""
+    start = starts[np.uint32(pivots[np.uint64(min(turn + LOOK_AHEAD, len(pivots) - 1))])]
+    if start + 4 <= len(neighbours):
+        for place in range(4):
+            prefetch(degrees, neighbours[np.uint64(start + place)])
+
+
 @kernel
 def _keep_likely(
     starts: Int64s,
@@ -97,7 +109,8 @@ def _keep_likely(
 ) -> int:
     """Move the pivots that degrees alone cannot rule out to the front, and count them."""
     kept = 0
-    for pivot in pivots:
+    for turn, pivot in enumerate(pivots):
+        _ask_for_degrees(starts, degrees, neighbours, pivots, turn)
         degree, start = degrees[np.uint32(pivot)], starts[np.uint32(pivot)]
         most_left_out = min(spare, degree + 1 - min_size)
         most_excess = int(_excess_allowed(degree, 0, c))
@@ -186,6 +199,21 @@ def _can_grow(
     return linked
 
 
+@inline
+def _look_ahead(
+    starts: Int64s, degrees: Int32s, neighbours: Int32s, pivots: Int32s, turn: int
+) -> None:
+    """Ask for a coming pivot's row, then for where its neighbours' rows are, then for those."""
+    if turn + 6 < len(pivots):
+        prefetch(neighbours, starts[np.uint32(pivots[turn + 6])])
+        later, sooner = np.uint32(pivots[turn + 3]), np.uint32(pivots[turn + 1])
+        for position in range(starts[later], starts[later] + degrees[later]):
+            prefetch(starts, neighbours[np.uint64(position)])
+            prefetch(degrees, neighbours[np.uint64(position)])
+        for position in range(starts[sooner], starts[sooner] + degrees[sooner]):
+            prefetch(neighbours, starts[np.uint32(neighbours[np.uint64(position)])])
+
+
 @kernel
 def _verify(
     starts: Int64s,
@@ -240,7 +268,8 @@ def _explore(
     Returns the numbers of cliques and members written, or -1 cliques if they did not fit.
     """
     found = used = 0
-    for pivot in pivots:
+    for turn, pivot in enumerate(pivots):
+        _look_ahead(starts, degrees, neighbours, pivots, turn)
         degree, row = degrees[pivot], starts[pivot]
         most_left_out = min(spare, degree + 1 - min_size)
         most_excess = int(_excess_allowed(degree, 0, c))

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from .arrays import arrow
-from .compiled import Bytes, Int32s, Int64s, blocks, in_threads, kernel, thread_count
+from .compiled import Bytes, Int32s, Int64s, blocks, in_threads, inline, kernel, thread_count
 from .intrinsics import prefetch, word_at
 
 _TEXTS_PER_STEP = 2**16
@@ -46,7 +46,9 @@ def interned(chunks: list[pa.Array]) -> tuple[pa.Array, NDArray[Any], list[NDArr
     def gather(share: int) -> tuple[list[pa.Array], NDArray[Any]]:
         slots, store = np.zeros(1, np.int64), np.empty(1, np.int64)
         code, used, distinct = share, 1, []
-        for step, hashed, coded in zip(steps, hashes, codes, strict=True):
+        # Each starts elsewhere, or the threads would fight over the cache lines of `codes`.
+        for turn in np.roll(range(len(steps)), len(steps) * share // shares):
+            step, hashed, coded = steps[turn], hashes[turn], codes[turn]
             offsets, letters = _spelling(step)
             if len(slots) < (needed := 2 * (code // shares + len(step))):
                 slots = _rehashed(slots, np.zeros(2 << needed.bit_length(), np.int64))
@@ -78,7 +80,7 @@ def order_of_texts(distinct: pa.Array) -> Int32s:
     return np.asarray(orders[0])
 
 
-@kernel
+@inline
 def _first(count: int) -> int:
     """The mask that keeps the first `count` letters of a word."""
     return -1 if count >= 8 else (1 << 8 * count) - 1

@@ -23,6 +23,7 @@ _FLAGS = [
     ),
     "-XX:+UseParallelGC",
     "-XX:MetaspaceSize=256m",  # Or loading classes sets off full collections.
+    *(["-XX:+UseTransparentHugePages"] if psutil.LINUX else []),
     "-Djava.awt.headless=true",
     "-Djava.net.preferIPv4Stack=true",
 ]

@@ -168,7 +168,10 @@ class LocalServer:
         self._home.write(stage / "conf" / "neo4j.conf", "db.tx_log.preallocate=false\n")
         release = jars.fetch(self._release)
         archive = Archive("importer", release, self._home.instance)
-        command = [archive.flag(), "-cp", jars.classpath(release)]
+        # A few hot loops: two threads that profile them slow each other down, and a small nursery
+        # is reused rather than paged in.
+        command = ["-XX:-TieredCompilation", f"-Xmn{min(heap // 3, 2**28)}"]
+        command += [archive.flag(), "-cp", jars.classpath(release)]
         command += ["org.neo4j.cli.AdminTool", "database", "import", "full", DATABASE]
         command += [f"--max-off-heap-memory={max(page_cache, 2**29)}"]
         # The importer would split the home's path at a comma or an equals sign.

@@ -13,7 +13,7 @@ import pyarrow as pa
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...core.arrays import arrow
-from ...core.compiled import Bytes, Int32s, Int64s, in_threads, kernel, offsets_of
+from ...core.compiled import Bytes, Int32s, Int64s, in_threads, inline, kernel, offsets_of
 from ...core.intrinsics import word_at
 from ...core.limits import require_room
 from .content import Content, shown
@@ -144,27 +144,27 @@ def _as_texts(content: Content, cuts: list[tuple[int, int]], rules: Rules) -> li
     return parts
 
 
-@kernel
+@inline
 def _at(text: Bytes, position: int) -> int:
     return word_at(text, position) & 255  # type: ignore[no-any-return]
 
 
-@kernel
+@inline
 def _ends_line(byte: int) -> bool:
     return (byte == _FEED) | (byte == _RETURN)
 
 
-@kernel
+@inline
 def _is_blank(byte: int) -> bool:
     return (byte == _SPACE) | (byte == _TAB)
 
 
-@kernel
+@inline
 def _is_digit(byte: int) -> bool:
     return bool(np.uint64(byte - _ZERO) < np.uint64(10))
 
 
-@kernel
+@inline
 def _field_end(text: Bytes, at: int, one: int, other: int) -> int:
     """The next delimiter, line end or NUL."""
     while True:
@@ -183,7 +183,7 @@ def _field_end(text: Bytes, at: int, one: int, other: int) -> int:
         at += 1
 
 
-@kernel
+@inline
 def _leading_number(word: int) -> tuple[int, int]:
     """The value of the digits that open these eight bytes, and how many they are."""
     digits = word ^ _ZERO * _EACH_BYTE
@@ -194,7 +194,7 @@ def _leading_number(word: int) -> tuple[int, int]:
     return (value * 10000 + (value >> 32)) & 0xFFFFFFFF, length
 
 
-@kernel
+@inline
 def _past_line(text: Bytes, position: int) -> int:
     while not _ends_line(text[position]):
         position += 1
@@ -255,7 +255,7 @@ def _scan_pairs(
     return rows
 
 
-@kernel
+@inline
 def _closing_quote(text: Bytes, at: int, delimiter: int) -> int:
     """Where the field that opens with a quote at `at` closes, or -1 if it is no quoted field."""
     last = min(at + 2 * LONGEST_FIELD, len(text) - 2)
