@@ -4,6 +4,7 @@ import gc
 import re
 import statistics
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import Any
 
 _MOST_RUNS = 15
 _SECONDS_EACH = 4.0
+_BRIEF = 0.02
+_BRIEF_RUNS = 101
 
 
 @dataclass
@@ -44,7 +47,11 @@ def median(work: Callable[[], Any], seconds: float = _SECONDS_EACH) -> Timing:
     while len(timings) < _MOST_RUNS and sum(t.seconds for t in timings) < seconds:
         timings[-1].result = None
         timings.append(once(work))
-    return median_of(timings)
+    timing = median_of(timings)
+    if timing.seconds < _BRIEF:  # `once` leaves the caches cold, which would be most of its time
+        brief = timeit.repeat(work, number=1, repeat=_BRIEF_RUNS)
+        timing.seconds, timing.runs = statistics.median(brief), len(brief)
+    return timing
 
 
 def median_of(timings: list[Timing]) -> Timing:

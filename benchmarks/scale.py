@@ -124,7 +124,7 @@ def small_heap(folder: Path) -> None:
 
 def largest(folder: Path) -> None:
     heading("Largest job", "Edges", "Time", "Peak bytes per edge")
-    built = once(lambda: ic.hierarchy(model(17_000_000)))
+    built = once(lambda: ic.hierarchy(model(18_600_000)))
     require_same("planted trees", built.result.forest, built.result.graph.planted)
     edges = built.result.graph.edge_count
     row("Generate and contract in memory", f"{edges:,}", shown(built), figure(built.peak / edges))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -154,11 +154,8 @@ def hierarchy(
     replay = _recorded_groups(recorded) if recorded else iter(())
     last = None if levels is None else levels + (recorded.depth if recorded else 0)
     claims = np.zeros(count, np.int32)
-    node_at = np.arange(count, dtype=np.int32)
-    parent = np.empty(2 * count, np.int32)
-    parent[:count] = NO_PARENT
-    nodes = count
     made: list[_Level] = []
+    contracted: list[Groups] = []
     outgoing = [np.empty(0, np.int64)]
     shrinking = None
     gone, come = _NO_DEGREES, graph.degrees
@@ -169,11 +166,7 @@ def hierarchy(
         made.append(_Level(gone, come, found.sizes, chosen.sizes))
         if len(chosen.outgoing) == 0 or len(made) - 1 == last:
             break
-        new = np.arange(nodes, nodes + len(chosen.outgoing), dtype=np.int32)
-        nodes += len(new)
-        parent[new] = NO_PARENT
-        parent[node_at[chosen.members]] = np.repeat(new, made[-1].chosen_sizes)
-        node_at[chosen.members[chosen.offsets[:-1]]] = new
+        contracted.append(chosen)
         shrinking = shrinking or ShrinkingGraph(graph)
         gone, come, changed, leaving = shrinking.contract(chosen)
         outgoing.append(leaving)
@@ -181,10 +174,8 @@ def hierarchy(
             changed = np.concatenate((changed, found.members))
         pivots = shrinking.pivots_around(changed, definition)
         found = search(shrinking.rows, definition, pivots)
-    born = [count] + [len(level.chosen_sizes) for level in made[:-1]]
-    level_of = np.repeat(np.arange(len(born), dtype=np.int32), born)
-    forest = Forest(count, parent[:nodes], level_of)
-    return Hierarchy(graph, definition, forest, np.concatenate(outgoing), made)
+    del shrinking  # as large as the graph, and the forest would come on top
+    return Hierarchy(graph, definition, _nested(count, contracted), np.concatenate(outgoing), made)
 
 
 def quotient(graph: Graph, first_vertex: Int32s, level: int) -> Graph:
@@ -207,6 +198,18 @@ def quotient(graph: Graph, first_vertex: Int32s, level: int) -> Graph:
 def _greedy_choice(found: Groups, claims: Int32s) -> Groups:
     chosen = np.flatnonzero(disjoint(found, claims))
     return take(found, chosen[np.argsort(found.members[found.offsets[chosen]])])
+
+
+def _nested(count: int, contracted: list[Groups]) -> Forest:
+    """Each level's groups name their members by first vertex."""
+    born = [count] + [len(groups.outgoing) for groups in contracted]
+    parent = np.full(sum(born), NO_PARENT, np.int32)
+    node_at = np.arange(count, dtype=np.int32)
+    for groups, nodes in zip(contracted, pairwise(accumulate(born)), strict=True):
+        new = np.arange(*nodes, dtype=np.int32)
+        parent[node_at[groups.members]] = np.repeat(new, groups.sizes)
+        node_at[groups.members[groups.offsets[:-1]]] = new
+    return Forest(count, parent, np.repeat(np.arange(len(born), dtype=np.int32), born))
 
 
 def _recorded_groups(forest: Forest) -> Iterator[Groups]:
