@@ -91,6 +91,23 @@ class Home:
     def has_database(self, name: str) -> bool:
         return (self.data / "databases" / name).exists() and name not in self._half_made()
 
+    def claim_for(self, release: tuple[int, ...]) -> None:
+        """An older Neo4j would take a newer one's log for a torn one, and cut it."""
+        file = self.instance / "release.json"
+        last = tuple(json.loads(file.read_bytes())) if file.exists() else ()
+        if last > release and self.has_database(DATABASE):
+            newer, older = (".".join(map(str, version)) for version in (last, release))
+            raise ServerError(
+                f"{self.path} has run Neo4j {newer}, and cannot go back to {older}. "
+                "Use that release, or set ISOCLIQUE_HOME to another folder."
+            )
+        if last != release:
+            self.write(file, json.dumps(release))
+
+    def torn_logs(self) -> set[Path]:
+        """What Neo4j has cut from its transaction logs, because it could not be read."""
+        return set(self.data.glob("*/*/corrupted-*/*.zip"))
+
     def begin_launch(self, launch: Launch) -> None:
         self.discard_half_made()
         new = [name for name in ("system", DATABASE) if not self.has_database(name)]

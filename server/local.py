@@ -123,6 +123,7 @@ class LocalServer:
             if process and self._wait_for(sign, process):  # It may have been on its way out.
                 self._refuse_other_memory()
             else:
+                torn_before = self._home.torn_logs()
                 process = self._launch()
                 try:
                     if not self._wait_for(sign, process):
@@ -130,6 +131,11 @@ class LocalServer:
                 finally:
                     if java.is_alive(process):
                         progress.note(_LEFT_RUNNING)
+                for kept in self._home.torn_logs() - torn_before:
+                    progress.note(
+                        "Neo4j's log ended in a torn write, as a full disk leaves it. "
+                        f"That end is set aside in {kept}."
+                    )
             self._home.finish_launch()
             return self.status()
 
@@ -218,13 +224,15 @@ class LocalServer:
         # An archive holds only if its own classpath comes first.
         classpath = [jars.classpath(release), self._install_plugins() / "*"]
         classpath.append(browser.browser_jar(published))
+        version = self._version()
+        self._home.claim_for(version)
         self._discard_imports()
         (instance / "import").mkdir(exist_ok=True)
 
         bolt_port = settings.free_port(last.bolt_port if last else None)
         http_port = settings.free_port(last.http_port if last else None, other_than=bolt_port)
         launch = Launch(bolt_port, http_port, *memory)
-        for_browser, long_term = browser.browser_settings(launch, published), self._is_long_term()
+        for_browser, long_term = browser.browser_settings(launch, published), version[0] == 5
         text = settings.configuration(launch, for_browser, own, long_term=long_term)
         self._home.write(instance / "conf" / "neo4j.conf", text)
         self._home.begin_launch(launch)
@@ -238,9 +246,11 @@ class LocalServer:
         archive.learn_from(process)
         return process
 
-    def _is_long_term(self) -> bool:
-        listed = jars.read_list(self._release)
-        return any(jar.path.startswith("org/neo4j/neo4j/5.") for jar in listed)
+    def _version(self) -> tuple[int, ...]:
+        for jar in jars.read_list(self._release):
+            if found := re.match(r"org/neo4j/neo4j/(\d+(?:\.\d+)*)", jar.path):
+                return tuple(map(int, found[1].split(".")))
+        raise ServerError(f"{self._release} lists no Neo4j. Make it with scripts/pin_jars.py.")
 
     def _install_plugins(self) -> Path:
         """Jars that the user put in the same folder stay."""

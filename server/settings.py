@@ -21,6 +21,9 @@ _MIB = 2**20
 _DEFAULTS = {
     "db.tx_log.rotation.retention_policy": "keep_none",
     "db.tx_log.preallocate": "false",
+    # A full disk tears the commit in hand, and Neo4j would never start again. That commit was not
+    # acknowledged, and nothing is after it, so recovery may set the rest of the log aside.
+    "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
     "server.bolt.telemetry.enabled": "false",

@@ -16,6 +16,7 @@ from isoclique.cli.server import app
 from isoclique.core.errors import InputError, ServerError
 from isoclique.server import browser, jars, settings
 from isoclique.server.connection import connect
+from isoclique.server.home import Home
 from isoclique.server.local import LocalServer
 
 GIB = 2**30
@@ -278,3 +279,28 @@ def test_the_commands(server, own):
         run("start", "--heap", "700m")
     assert json.loads(run("stop", "--json", home=own.home))["stopped"] is False
     assert "stopped" in run("status", home=own.home) and not own.home.exists()
+
+
+def test_a_log_that_a_full_disk_tore_loses_no_finished_commit(own):
+    """Neo4j writes part of a commit, fails, and writes all of it again as it stops."""
+    log = own.home / "instance/data/transactions/neo4j/neostore.transaction.db.0"
+    with connect(own) as connection:
+        connection.write("CREATE (:Finished)")
+        whole = log.stat().st_size
+        connection.write("UNWIND range(1, 500) AS n CREATE (:Torn {n: n})")
+    server = psutil.Process(own.status().pid)
+    server.kill()
+    until(lambda: not own.status().running)
+    written = log.read_bytes()
+    log.write_bytes(written[: (whole + len(written)) // 2] + written[whole:])
+    with connect(own) as connection:
+        assert connection.read("MATCH (n) RETURN labels(n) AS labels") == [{"labels": ["Finished"]}]
+    assert len(list(own.home.glob("instance/data/**/corrupted-*.zip"))) == 1
+
+
+def test_a_home_is_not_opened_by_an_older_neo4j(own):
+    (own.home / "instance/data/databases/neo4j").mkdir(parents=True)
+    Home(own.home).claim_for((2099, 1, 0))
+    with pytest.raises(ServerError, match=r"has run Neo4j 2099\.1\.0"):
+        own.start()
+    assert not own.status().running
