@@ -85,9 +85,10 @@ def end(process: psutil.Process, patience: float) -> None:
     """Ask it to stop, and kill it after `patience` seconds. psutil guards against a reused pid."""
     deadline = time.monotonic() + patience
     with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
-        process.terminate()
+        if patience:
+            process.terminate()
         while is_alive(process):
-            if time.monotonic() > deadline:
+            if time.monotonic() >= deadline:
                 process.kill()
             time.sleep(POLL_SECONDS)
         process.wait(POLL_SECONDS)

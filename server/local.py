@@ -133,7 +133,7 @@ class LocalServer:
                         progress.note(_LEFT_RUNNING)
                 for kept in self._home.torn_logs() - torn_before:
                     progress.note(
-                        "Neo4j's log ended in a torn write, as a full disk leaves it. "
+                        "Neo4j's log ended in a torn write, as a crash or a full disk leaves it. "
                         f"That end is set aside in {kept}."
                     )
             self._home.finish_launch()
@@ -145,7 +145,9 @@ class LocalServer:
             return False
         with self._home.locked(), progress.task("Stopping Neo4j"):
             if process := java.find(self._server_tag):
-                java.end(process, _STOP_SECONDS)
+                # After a full disk, an orderly stop would write the failed commit again, behind
+                # its first part. Recovery can read neither, whereas a kill is always safe.
+                java.end(process, 0 if self._has_failed() else _STOP_SECONDS)
         return True
 
     def import_csv(self, write_files: Callable[[Path], list[str]]) -> bool:
@@ -201,6 +203,18 @@ class LocalServer:
             java.end(orphan, 0)
         for stage in self._home.instance.glob("staging-*"):
             shutil.rmtree(stage, ignore_errors=True)
+
+    def _has_failed(self) -> bool:
+        from .connection import connect
+
+        log, bolt = self._home.log(), self.status().bolt
+        if ANSWERING not in log or STOPPING in log or not bolt:
+            return False
+        try:
+            connect(bolt, username=USERNAME, password=self.password, database=DATABASE).close()
+        except ServerError:
+            return True
+        return False
 
     def _own_settings(self) -> list[tuple[str, str]]:
         return settings.own_settings(self._home.settings_file)

@@ -21,8 +21,8 @@ _MIB = 2**20
 _DEFAULTS = {
     "db.tx_log.rotation.retention_policy": "keep_none",
     "db.tx_log.preallocate": "false",
-    # A full disk tears the commit in hand, and Neo4j would never start again. That commit was not
-    # acknowledged, and nothing is after it, so recovery may set the rest of the log aside.
+    # A full disk tears the commit in hand. Unless `stop` is what ends the server then, it would not
+    # start again. That commit was not acknowledged and is the last, so recovery may set it aside.
     "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
