@@ -131,7 +131,9 @@ class Harness:
                 elif landed and fault == "connection":
                     relay.cut()
                 elif landed:
+                    os.kill(command.pid, signal.SIGSTOP)  # or it may end before the disk is full
                     stack.enter_context(_filled(self.disk))
+                    os.kill(command.pid, signal.SIGCONT)
             still_at_work = command.is_under_way()
             status = command.wait()
         # A command outlives a dropped connection. Any other fault has landed if it stopped one.
