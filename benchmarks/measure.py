@@ -50,7 +50,8 @@ def median(work: Callable[[], Any], seconds: float = _SECONDS_EACH) -> Timing:
     timing = median_of(timings)
     if timing.seconds < _BRIEF:  # `once` leaves the caches cold, which would be most of its time
         brief = timeit.repeat(work, number=1, repeat=_BRIEF_RUNS)
-        timing.seconds, timing.runs = statistics.median(brief), len(brief)
+        if statistics.median(brief) < timing.seconds:  # this way also times freeing the result
+            timing.seconds, timing.runs = statistics.median(brief), len(brief)
     return timing
 
 
