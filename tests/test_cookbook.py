@@ -83,6 +83,7 @@ def contracted(class_db):
     db.rows("MATCH (v:Vertex {graph: 'g'}) WHERE NOT v:Clique SET v.name = 'v' + v.id")
     expected = Expected(network)
     assert len(expected.levels) > 3
+    db.rows("CALL db.prepareForReplanning()")  # or plans follow an earlier test's statistics
     return db, expected
 
 
