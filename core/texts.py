@@ -46,9 +46,7 @@ def interned(chunks: list[pa.Array]) -> tuple[pa.Array, NDArray[Any], list[NDArr
     def gather(share: int) -> tuple[list[pa.Array], NDArray[Any]]:
         slots, store = np.zeros(1, np.int64), np.empty(1, np.int64)
         code, used, distinct = share, 1, []
-        # Each starts elsewhere, or the threads would fight over the cache lines of `codes`.
-        for turn in np.roll(range(len(steps)), len(steps) * share // shares):
-            step, hashed, coded = steps[turn], hashes[turn], codes[turn]
+        for step, hashed, coded in zip(steps, hashes, codes, strict=True):
             offsets, letters = _spelling(step)
             if len(slots) < (needed := 2 * (code // shares + len(step))):
                 slots = _rehashed(slots, np.zeros(2 << needed.bit_length(), np.int64))
