@@ -7,6 +7,7 @@ from typer import Option
 
 import isoclique as ic
 
+from .isolation import Strict
 from .listing import Listing, finite
 from .options import with_groups
 from .output import print_json
@@ -21,7 +22,7 @@ class Rings:
     """As the options of `find`, with defaults that suit real rings."""
 
     c: Annotated[float, Option("--c", help="Allow a group of k C k outgoing edges.")] = 5
-    strict: Annotated[bool, Option("--strict", help="Ask for fewer than C k of them.")] = False
+    strict: Strict = False
     min_size: Annotated[int, Option(help="The smallest size that counts.")] = 5
     missing: Annotated[int, Option(metavar="M", help="Let a member lack links to M others.")] = 2
     ignore_hubs: Annotated[

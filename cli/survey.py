@@ -12,6 +12,7 @@ from typer import Argument, BadParameter, Option
 import isoclique as ic
 
 from .analyze import Cutoff, Rewirings
+from .isolation import IgnoreHubs, Stars
 from .options import Force, Json, with_groups
 from .output import print_json, print_table
 from .source import Source
@@ -70,10 +71,8 @@ def survey(
     *,
     choices: Choices,
     strict: Annotated[bool, Option("--strict", help="Ask for fewer than C k edges.")] = False,
-    stars: Annotated[bool, Option("--stars", help="Isolated stars instead of cliques.")] = False,
-    ignore_hubs: Annotated[
-        bool, Option("--ignore-hubs", help="Find a group even if a very busy vertex could join it.")
-    ] = False,
+    stars: Stars = False,
+    ignore_hubs: IgnoreHubs = False,
     both: Annotated[
         bool, Option("--with-largest-component", help="Add a row for each largest component.")
     ] = False,
