@@ -127,3 +127,11 @@ def offsets_of(sizes: NDArray[np.integer[Any]]) -> Int64s:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+def run_places(starts: NDArray[Any], lengths: NDArray[Any]) -> Int64s:
+    """The places in runs that have these starts and lengths, one run after another."""
+    offsets = offsets_of(lengths)
+    places: Int64s = np.repeat(starts - offsets[:-1], lengths)
+    places += np.arange(offsets[-1])
+    return places

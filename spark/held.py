@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiled import Int32s, Int64s, offsets_of
+from ..core.compiled import Int32s, Int64s, offsets_of, run_places
 from ..core.rows import Rows
 
 
@@ -21,9 +21,7 @@ class SomeRows(NamedTuple):
     def taken(
         cls, vertices: Int32s, starts: Int64s, lengths: NDArray[Any], neighbours: Int32s
     ) -> "SomeRows":
-        offsets = offsets_of(lengths)
-        positions = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
-        return cls(vertices, lengths.astype(np.int32), neighbours[positions])
+        return cls(vertices, lengths.astype(np.int32), neighbours[run_places(starts, lengths)])
 
     def split(self, choices: Iterable[Int32s]) -> Iterator["SomeRows"]:
         """The rows of each choice of the vertices, which must ascend here."""

@@ -12,7 +12,7 @@ from ..core.compiled import Flags, Floats, Int32s, Int64s, blocks, offsets_of
 from ..cypher import statement
 from ..server.connection import Connection, Row
 from .form import Edges, summed_weights
-from .pull import UNKNOWN, VALUES_PER_PAGE, positions_in, pull_pairs
+from .pull import UNKNOWN, VALUES_PER_PAGE, integers, positions_in, pull_pairs
 
 _HAS_PROPERTIES = 2**43  # added to the far node by read_links.cypher
 
@@ -109,7 +109,7 @@ def _vertex_finder(ids: pa.Array) -> Callable[[list[Any]], Int32s]:
     """
     if pa.types.is_integer(ids.type):
         by_number = positions_in(ids.to_numpy())
-        return lambda wanted: by_number(np.fromiter(wanted, np.int64, len(wanted)))
+        return lambda wanted: by_number(integers(wanted))
 
     def hashes(texts: list[str]) -> Int64s:
         return np.fromiter(map(hash, texts), np.int64, len(texts))

@@ -12,7 +12,7 @@ from neo4j import ManagedTransaction
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..core.compiled import Int64s, offsets_of
+from ..core.compiled import Int64s, offsets_of, run_places
 from ..cypher import statement
 from . import relationships
 from .difference import Difference, unmatched
@@ -46,8 +46,7 @@ class _NewLinks:
         folded, base = self.folded, self.form.base
         sizes = folded.offsets[links + 1] - folded.offsets[links]
         offsets = offsets_of(sizes)
-        shift = np.repeat(folded.offsets[links] - offsets[:-1], sizes)
-        edges = base.edges.take(folded.edges[np.arange(offsets[-1]) + shift])
+        edges = base.edges.take(folded.edges[run_places(folded.offsets[links], sizes)])
         weights = edges.weights
         relationships.create(
             transaction,

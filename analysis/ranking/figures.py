@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.compiled import Floats, Int32s, Int64s, blocks, in_threads, offsets_of
-from ...core.csr import edge_numbers
 from ...core.graph import Graph
 from ...core.search import Groups
 from ..statistics.hosts import host_counts
-from ..statistics.ties import Ties, group_edges, outside_ties
+from ..statistics.ties import Ties, group_edges, outside_ties, weights_between
 
 MOST_TIES = 5
 _GROUPS_PER_BLOCK = 2**15
@@ -60,10 +59,8 @@ def explain(graph: Graph, groups: Groups) -> tuple[pa.Table, Ties]:
 def _surroundings(graph: Graph, groups: Groups, start: int, stop: int) -> _Surroundings:
     offsets = groups.offsets[start : stop + 1]
     edges = group_edges(graph, offsets - offsets[0], groups.members[offsets[0] : offsets[-1]])
-    weights = np.ones(len(edges.group))
-    if graph.weights is not None:
-        rows = graph.indptr, graph.indices
-        weights = graph.weights[edge_numbers(*rows, edges.member, edges.neighbour)]
+    if (weights := weights_between(graph, edges.member, edges.neighbour)) is None:
+        weights = np.ones(len(edges.group))
     ties = outside_ties(edges, weights)
     neighbours = np.diff(ties.offsets)
     strong = np.arange(len(ties.links)) - np.repeat(ties.offsets[:-1], neighbours) < MOST_TIES

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ...core.compiled import Int32s, Int64s
 from ...core.forest import NO_PARENT
 from ...core.hierarchy import Hierarchy
-from ..statistics.ties import edges_from
-from .nodes import node_ids, node_names, weights_between
+from ..statistics.ties import edges_from, weights_between
+from .nodes import node_ids, node_names
 
 _PIECE = 1 << 19  # rows, or edges looked at
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ...core.compiled import Floats, Int32s, offsets_of
 from ...core.forest import NO_PARENT, Forest
 from ...core.hierarchy import Hierarchy, hierarchy
-from ..statistics.ties import GroupEdges, group_edges, outside_ties
-from .nodes import node_ids, node_names, places_in, vertices_under, weights_between
+from ..statistics.ties import GroupEdges, group_edges, outside_ties, weights_between
+from .nodes import node_ids, node_names, places_in, vertices_under
 
 LARGEST, OUTERMOST = 10, 5
 MOST_LISTED = 2_000  # of one group's members, of the vertices beneath them, and of its ties

@@ -7,10 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.compiled import Floats, Int32s, Int64s
-from ...core.csr import edge_numbers
+from ...core.compiled import Int32s, Int64s
 from ...core.forest import Forest
-from ...core.graph import Graph
 from ...core.hierarchy import Hierarchy
 from ...core.naming import group_ids
 
@@ -57,10 +55,3 @@ def places_in(vertices: Int32s, sought: Int32s) -> Int64s:
     order = np.argsort(vertices)
     places = order.take(np.searchsorted(vertices, sought, sorter=order), mode="clip")
     return np.where(vertices[places] == sought, places, ABSENT)
-
-
-def weights_between(graph: Graph, ones: Int32s, others: Int32s) -> Floats | None:
-    """The weight of the edge between each pair of vertices; None if the graph has no weights."""
-    if graph.weights is None:
-        return None
-    return graph.weights[edge_numbers(graph.indptr, graph.indices, ones, others)]

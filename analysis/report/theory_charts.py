@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ...core.compiled import Floats, Int64s
 from ..comparison.compare import Comparison
 from ..statistics.evidence import Evidence
+from ..tables import Counts
 from .plots import MUTED, Figure, dots, level_look, log_log
 
 _BIN_RATIO = 1.3
@@ -64,7 +65,7 @@ def _histograms(
     arcs = evidence.hierarchy.graph.arcs
     for level in levels:
         if quantity == "in-degree" and arcs:
-            k, counts = np.unique(np.bincount(arcs[1]), return_counts=True)
+            k, counts = Counts.of(np.bincount(arcs[1]))
         else:
             kind = "size" if quantity == "cliques" else "degree"
             k, counts = evidence.source.histogram(kind, level)

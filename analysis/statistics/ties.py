@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiled import Flags, Floats, Int32s, Int64s, offsets_of
+from ...core.compiled import Flags, Floats, Int32s, Int64s, offsets_of, run_places
+from ...core.csr import edge_numbers
 from ...core.graph import Graph
 
 
@@ -34,9 +35,15 @@ class Ties(NamedTuple):
 def edges_from(graph: Graph, vertices: Int32s) -> tuple[Int32s, Int32s]:
     """Both ends of each edge at these vertices, with their own end first."""
     degrees = graph.degrees[vertices]
-    offsets = offsets_of(degrees)
-    places = np.repeat(graph.indptr[vertices] - offsets[:-1], degrees) + np.arange(offsets[-1])
+    places = run_places(graph.indptr[vertices], degrees)
     return np.repeat(vertices, degrees), graph.indices[places]
+
+
+def weights_between(graph: Graph, ones: Int32s, others: Int32s) -> Floats | None:
+    """The weight of the edge between each pair of vertices; None if the graph has no weights."""
+    if graph.weights is None:
+        return None
+    return graph.weights[edge_numbers(graph.indptr, graph.indices, ones, others)]
 
 
 def group_edges(graph: Graph, offsets: Int64s, members: Int32s) -> GroupEdges:

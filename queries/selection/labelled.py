@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...core import progress
-from ...core.compiled import Int32s, Int64s, offsets_of
+from ...core.compiled import Int32s, Int64s, run_places
 from ...core.errors import InputError, LimitError
 from ...core.limits import require_room
 from ...cypher import any_of, statement
@@ -99,7 +99,5 @@ def _pairs_within(items: Int32s, sizes: Int64s) -> tuple[Int32s, Int32s]:
     """Every two items of each run, where the runs of `items` have these sizes."""
     places = np.arange(len(items))
     later = np.repeat(np.cumsum(sizes), sizes) - places - 1
-    firsts = offsets_of(later)
-    partners = np.repeat(places + 1 - firsts[:-1], later)
-    partners += np.arange(firsts[-1])
+    partners = run_places(places + 1, later)
     return np.repeat(items, later), items[partners]
