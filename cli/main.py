@@ -1,5 +1,6 @@
 """The `isoclique` command."""
 
+import gc
 import io
 import os
 import sys
@@ -30,6 +31,8 @@ from . import (
 from .bars import Bars
 from .options import close_database
 from .output import closing_notes, print_note
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 app = Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
@@ -111,8 +114,12 @@ def script() -> NoReturn:
     """`main`, as a process of its own."""
     # Arrow would otherwise reserve 1 GiB of addresses, a third of a batch job's usual cap.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "128MiB")
+    # The libraries' objects stay to the end. Looking among them for cycles, as they are imported
+    # and again on the way out, would take a third of a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     interrupt.limit_clean_up()
     status = main()
+    gc.freeze()
     if status == interrupt.INTERRUPTED:
         interrupt.leave()
     sys.exit(status)
