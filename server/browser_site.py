@@ -8,6 +8,7 @@ from pathlib import Path
 from ..loader.files import whole_file
 from . import jars
 from .home import Home
+from .pinned import read_list
 from .settings import HOST, Launch
 
 # The Browser command that applies each file at sign-in.
@@ -37,7 +38,7 @@ def browser_jar(published: dict[str, str]) -> Path:
     jar = folder / f"isoclique-{jars.fingerprint(published)}.zip"
     if not jar.exists():
         with whole_file(jar) as draft:
-            shutil.copyfile(folder / jars.read_list(jars.BROWSER)[0].name, draft)
+            shutil.copyfile(folder / read_list(jars.BROWSER)[0].name, draft)
             with zipfile.ZipFile(draft, "a") as archive:
                 for name, text in published.items():
                     archive.writestr(f"browser/{name}", text)

@@ -14,7 +14,7 @@ from urllib3 import Retry
 from ..core import progress
 from ..core.errors import ServerError
 from ..loader.files import whole_file
-from .jars import Jar
+from .pinned import Jar
 
 _CONNECTIONS = 8
 _TOO_OFTEN = (403, 429)  # Repositories answer either to a client that they throttle.

@@ -1,32 +1,15 @@
 """The jars of a pinned list, and the cache that holds them."""
 
-import csv
 import hashlib
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock
 
 from .folders import cache_folder
+from .pinned import Jar, read_list
 
 NEO4J = Path(__file__).with_name("neo4j.tsv")
 BROWSER = Path(__file__).with_name("browser.tsv")
-
-
-class Jar(NamedTuple):
-    path: str  # Within a Maven repository.
-    size: int
-    sha256: str
-
-    @property
-    def name(self) -> str:
-        """Two groups may publish the same file name, so the sum tells them apart."""
-        return f"{self.path.rpartition('/')[2].removesuffix('.jar')}-{self.sha256[:8]}.jar"
-
-
-def read_list(listing: Path) -> list[Jar]:
-    rows = csv.DictReader(listing.read_text("utf-8").splitlines(), delimiter="\t")
-    return [Jar(row["path"], int(row["bytes"]), row["sha256"]) for row in rows]
 
 
 def fetch(listing: Path) -> Path:

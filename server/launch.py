@@ -14,6 +14,7 @@ from ..core import progress
 from ..core.errors import ServerError
 from . import archive, browser_site, importer, jars, java, settings
 from .home import Home
+from .pinned import read_list
 from .settings import Launch
 
 _START_SECONDS = 600  # Recovery after a crash replays the transaction log.
@@ -74,7 +75,7 @@ def wait_for(home: Home, process: psutil.Process, *, with_browser: bool) -> bool
 
 
 def _version(release: Path) -> tuple[int, ...]:
-    for jar in jars.read_list(release):
+    for jar in read_list(release):
         if found := re.match(r"org/neo4j/neo4j/(\d+(?:\.\d+)*)", jar.path):
             return tuple(map(int, found[1].split(".")))
     raise ServerError(f"{release} lists no Neo4j. Make it with scripts/pin_jars.py.")
