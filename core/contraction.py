@@ -134,17 +134,18 @@ def _merge(overlay: _Overlay, rows: Rows, groups: Groups, first_free: int) -> tu
     """Returns the new vertices' rows, which belong at `first_free`, and the change."""
     starts, degrees, members = overlay.starts, overlay.degrees, groups.members
     ends, outgoing = _outgoing_ends(overlay.marks, rows, groups)
-    member_degrees = np.empty(len(members), np.int32)
+    gone = np.empty(len(members) + len(ends), np.int32)
     for place, member in enumerate(members):
-        member_degrees[place], degrees[member] = degrees[member], 0
+        gone[place], degrees[member] = degrees[member], 0
     lengths, fallen, fallen_from = _link_once(overlay, ends, outgoing)
     new, kept = np.empty(len(outgoing), np.int32), 0
     for group, start in enumerate(groups.offsets[:-1]):
         new[group] = head = members[start]
         starts[head], degrees[head] = first_free + kept, lengths[group]
         kept += lengths[group]
-    changed, gone = np.concatenate((new, fallen)), np.concatenate((member_degrees, fallen_from))
+    changed, gone = np.concatenate((new, fallen)), gone[: len(members) + len(fallen)]
     for place in range(len(fallen_from)):
+        gone[len(members) + place] = fallen_from[place]
         fallen_from[place] -= 1
     return ends[:kept], Change(changed, gone, np.concatenate((lengths, fallen_from)), outgoing)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import count, pairwise
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .compiled import Int32s, Int64s, interruptibly, kernel, offsets_of, stop_flag
 from .contraction import UNCOUNTED, ShrinkingGraph
@@ -13,18 +14,22 @@ from .forest import NO_PARENT, Forest
 from .groups.kind import Kind
 from .groups.surroundings import Surroundings
 from .level_tables import FOUND, GONE, Levels, Tallies, tally
+from .limits import release_pages
 from .parameters import whole
 from .rows import Rows, RowSource
-from .search import Groups, search
+from .search import Groups, gathered, search
 from .selection import greedy_choice
+
+_MEMBERS_IN_A_LARGE_LEVEL = 2**19  # from here on, memory is worth some time
+_NO_GROUPS = gathered([])
 
 
 class _Contracted(NamedTuple):
     """The groups of one level, side by side."""
 
     members: Int32s
-    sizes: Int32s
-    outgoing: Int64s
+    sizes: NDArray[Any]
+    outgoing: NDArray[Any]
 
 
 def contract_levels(
@@ -71,17 +76,28 @@ def _loop(
             break
         # Only a greedy choice is sure to touch every group that it passes over.
         passed_over = found.members if given else None
-        found = chosen  # frees the others before memory is at its peak
+        found = _NO_GROUPS  # frees them before memory is at its peak
+        members, is_large = chosen.members, len(chosen.members) > _MEMBERS_IN_A_LARGE_LEVEL
+        if is_large:
+            release_pages()
         changed, gone, come, outgoing = graph.contract(chosen)
-        contracted.append(_Contracted(chosen.members, sizes, outgoing))
         tallies.append(tally(level + 1, GONE, gone, come))
-        del gone, come
+        del gone, come, chosen
+        if is_large:
+            sizes, outgoing = _narrowed(sizes), _narrowed(outgoing)
+            release_pages()
+        contracted.append(_Contracted(members, sizes, outgoing))
         if passed_over is not None:
             changed = np.concatenate((changed, passed_over))
         pivots = kind.revisit(surroundings, changed[: len(sizes)], changed)
+        del changed
         rows, pivots = kind.prepare(surroundings, pivots)
         found = search(rows, kind, pivots)
     return tallies, contracted
+
+
+def _narrowed(counts: NDArray[Any]) -> NDArray[Any]:
+    return counts.astype(np.min_scalar_type(-counts.max() - 1))
 
 
 @kernel
@@ -115,7 +131,7 @@ def _nested(vertex_count: int, contracted: list[_Contracted]) -> tuple[Forest, I
     _adopt(offsets, members, order, np.arange(vertex_count, dtype=np.int32), parent)
     level = np.zeros(len(parent), np.int32)
     level[vertex_count:] = born
-    return Forest(vertex_count, parent, level), outgoing[order]
+    return Forest(vertex_count, parent, level), outgoing[order].astype(np.int64, copy=False)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """The sizes past which a job is refused before anything is allocated."""
 
+import threading
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ BYTES_PER_STREAMED_ARC = 9  # rows built straight from a file take no arrays of 
 _ALWAYS_FITS = 2**26
 _STILL_TO_LOAD = 2**29  # the address space of the libraries, kernels and threads that a job adds
 _CGROUP = Path("/sys/fs/cgroup")
+_releasing = threading.Lock()
 
 
 def usable_memory() -> int:
@@ -41,6 +43,16 @@ def require_room(
             f"{size} and need about {needed / 2**30:,.1f} GiB; {available / 2**30:,.1f} GiB of "
             "memory are available. Use a larger machine, or --spark on edges in Parquet or CSV."
         )
+
+
+def release_pages() -> None:
+    """Hand freed memory back to the system. The allocators keep it, in pieces too small to use."""
+    import pyarrow as pa
+
+    with _releasing:  # `release_unused` acts on the default pool, whichever pool it is called on
+        for pool in pa.system_memory_pool(), pa.default_memory_pool():
+            pa.set_memory_pool(pool)
+            pool.release_unused()
 
 
 def _budgets() -> list[tuple[int, int]]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Iterator
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from ..core import progress
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.quotient import Edges
 from .listing import Listing, edge_values
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _KEEPERS = "SciPy, NetworkX and igraph keep them."
 
@@ -78,6 +80,7 @@ def to_scipy(
         >>> ic.to_scipy(ic.Graph.from_edges(2, [0], [1], weights=[2.5])).toarray().tolist()
         [[0.0, 2.5], [2.5, 0.0]]
     """
+    from scipy.sparse import csr_array
 
     if values not in ("weight", "edges", None):
         raise InputError(f'There are no values {values!r}. Choose "weight", "edges" or None.')

@@ -13,7 +13,7 @@ from ..core.compiled import Int32s, interruptibly
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.hierarchy import hierarchy
-from ..core.limits import require_room
+from ..core.limits import release_pages, require_room
 from ..core.parameters import real, whole
 from .parameters import settled_seed
 from .trees import Rule, draw_trees
@@ -45,11 +45,15 @@ def _expand(graph: Graph, rule: Rule, reduce: bool, seed: int) -> Graph:
     if reduce:
         contracted = hierarchy(graph)
         prime = contracted.graph_at(contracted.depth)
-    counts = np.bincount(prime.degrees)
+    passing = replace(prime)  # takes its cached degrees with it before memory is at its peak
+    counts = np.bincount(passing.degrees)
     degrees = np.flatnonzero(counts)
     rule.require_an_end(degrees)
-    expanded = wire(prime, draw_trees(prime.degrees, rule, seed))
-    isolated = 0 if reduce else len(find_cliques(graph))
+    trees = draw_trees(passing.degrees, rule, seed)
+    isolated = 0 if reduce else len(find_cliques(passing))
+    del passing
+    release_pages()
+    expanded = wire(prime, trees)
     if isolated:
         progress.note(
             f"The input is not prime (isolated cliques: {isolated:,}), so the theory does "

@@ -26,7 +26,7 @@ def wire(prime: Graph, trees: Trees) -> Graph:
     parent, level = np.full(len(ports), NO_PARENT, np.int32), np.zeros(len(ports), np.int32)
     _number_leaves(trees, _nest_cliques(trees, ports, parent, level), ports, parent)
     indptr = np.zeros(trees.vertex_count + 1, np.int64)
-    _start_rows(trees, prime.degrees, ports, indptr[1:])
+    _start_rows(trees, prime.indptr, ports, indptr[1:])
     indices = np.empty(2 * trees.edge_count, np.int32)
     _join((prime.indptr, prime.indices), trees, ports, (indptr[1:], indices))
     in_threads(lambda cut: _sort_rows(indptr, indices, *cut), row_blocks(indptr))
@@ -74,12 +74,12 @@ def _number_leaves(trees: Trees, leaves: Int32s, ports: Int32s, parent: Int32s) 
 
 
 @kernel
-def _start_rows(trees: Trees, prime_degrees: Int32s, ports: Int32s, cursors: Int64s) -> None:
+def _start_rows(trees: Trees, prime_starts: Int64s, ports: Int32s, cursors: Int64s) -> None:
     """Count each vertex's edges, then set its cursor to where its row starts."""
-    node = len(prime_degrees)
-    for root, degree in enumerate(prime_degrees):
+    node = len(prime_starts) - 1
+    for root in range(node):
         if ports[root] < 0:
-            cursors[~ports[root]] = degree
+            cursors[~ports[root]] = prime_starts[root + 1] - prime_starts[root]
     for size in trees.sizes:
         for member in range(node, node + size):
             if ports[member] < 0:

@@ -10,11 +10,11 @@ from ..core.errors import StoredGraphError
 from ..core.forest import Forest
 from ..core.graph import Graph
 from ..core.hierarchy import Hierarchy, hierarchy
+from ..core.limits import release_pages
 from ..core.quotient import quotient
 from ..server.connection import Connection
 from ..store.catalogue import ready_record, standing_record
 from ..store.migrations import is_outdated, migrate
-from ..store.pull import release_pages
 from ..store.record import Record
 from ..store.snapshot import read_snapshot
 from ..store.writer import writing

@@ -1,6 +1,5 @@
 """Read nodes and relationships as long lists, in pages of bounded size. Rows are what is slow."""
 
-import threading
 from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -18,7 +17,6 @@ UNKNOWN = -1
 _FAR_BITS = 44
 
 _Part = TypeVar("_Part")
-_releasing = threading.Lock()
 
 
 class Pulled(NamedTuple):
@@ -30,14 +28,6 @@ class Pulled(NamedTuple):
     """Internal ids, if the statement returns them."""
     weights: Floats
     """If the statement returns them."""
-
-
-def release_pages() -> None:
-    """Hand freed memory back to the system. The allocators keep it, in pieces too small to use."""
-    with _releasing:  # `release_unused` acts on the default pool, whichever pool it is called on
-        for pool in pa.system_memory_pool(), pa.default_memory_pool():
-            pa.set_memory_pool(pool)
-            pool.release_unused()
 
 
 def integers(values: list[int]) -> Int64s:

@@ -13,7 +13,7 @@ from ..core.compiled import Int32s, Int64s
 from ..core.forest import NO_PARENT, Forest
 from ..core.graph import Graph
 from ..core.ids import in_vertex_order
-from ..core.limits import require_room
+from ..core.limits import release_pages, require_room
 from ..cypher import statement
 from ..server.connection import Connection
 from .attributes import TEXT, from_properties
@@ -29,7 +29,6 @@ from .pull import (
     pull_pages,
     pull_properties,
     pull_relationships,
-    release_pages,
 )
 from .record import Record, State
 from .schema import NAME_KEY
