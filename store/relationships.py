@@ -43,13 +43,14 @@ def create_plain(
     targets: Int64s,
     weights: Floats | None,
 ) -> None:
-    values = {"type": kind, "weights": nullable(weights)}
-    create(transaction, "create_relationships", graph, sources, targets, **values)
+    how = "create_relationships" if weights is None else "create_weighted_relationships"
+    text = statement(f"store/{how}").replace("$($type)", kind)
+    create(transaction, text, graph, sources, targets, weights=nullable(weights))
 
 
 def create(
     transaction: ManagedTransaction,
-    how: str,
+    text: str,
     graph: str,
     sources: Int64s,
     targets: Int64s,
@@ -59,7 +60,7 @@ def create(
     nodes, places = np.unique(np.concatenate((sources, targets)), return_inverse=True)
     pairs = places[: len(sources)] << 20 | places[len(sources) :]
     values |= {"graph": graph, "nodes": nodes.tolist(), "pairs": pairs.tolist()}
-    run_checked(transaction, statement(f"store/{how}"), len(pairs), **values)
+    run_checked(transaction, text, len(pairs), **values)
 
 
 def delete(

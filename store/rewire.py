@@ -5,17 +5,15 @@ stops, every original edge is held by exactly one link, and rewiring can start a
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from neo4j import ManagedTransaction
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from ..core.compiled import Int64s, offsets_of, run_places
+from ..core.compiled import Int32s, Int64s, offsets_of, run_places
 from ..cypher import statement
 from . import relationships
-from .difference import Difference, unmatched
+from .batches import batches
+from .difference import GONE, Difference, unmatched
 from .form import UNFOLDED, FoldedLinks, Form, ends_of, fold, summed_weights
 from .schema import LINK
 from .writer import BATCH, Writer
@@ -35,6 +33,13 @@ class _NewLinks:
     def sizes(self) -> Int64s:
         return np.concatenate((np.diff(self.folded.offsets), np.ones(len(self.plain), np.int64)))
 
+    def ends(self) -> tuple[Int32s, Int32s]:
+        plain = self.form.base.edges.take(self.plain)
+        return (
+            np.concatenate((self.folded.sources, plain.sources), dtype=np.int32),
+            np.concatenate((self.folded.targets, plain.targets), dtype=np.int32),
+        )
+
     def create(self, transaction: ManagedTransaction, links: Int64s) -> None:
         folded_count = len(self.folded.sources)
         self._create_folded(transaction, links[links < folded_count])
@@ -50,7 +55,7 @@ class _NewLinks:
         weights = edges.weights
         relationships.create(
             transaction,
-            "create_folded_links",
+            statement("store/create_folded_links"),
             self.graph,
             self.nodes[folded.sources[links]],
             self.nodes[folded.targets[links]],
@@ -94,21 +99,16 @@ def rewire(writer: Writer, difference: Difference, nodes: Int64s) -> None:
         new.create(transaction, batch[batch < len(sizes)])
 
     work = np.concatenate((sizes, np.ones(len(old), np.int64)))
-    batches = _batches(work, fed, feeders + len(sizes))
-    writer.write_each("Moving links" if len(old) else "Storing links", move, batches)
+    # All nodes that go count as one, which comes after the form's.
+    numbers = np.where(difference.wanted_node == GONE, np.int32(len(nodes)), difference.wanted_node)
+    sources, targets = (
+        np.concatenate((coming, numbers[going[old]]))
+        for coming, going in zip(new.ends(), links[:2], strict=True)
+    )
+    cut = batches(sources, targets, work, (fed, feeders + len(sizes)), writer.lanes, BATCH)
+    writer.write_each("Moving links" if len(old) else "Storing links", move, cut)
 
 
 def unshelve(writer: Writer, graph: str, *, with_weights: bool = False) -> None:
     """Hand the user's properties back to the links that exist again."""
     writer.repeat("unshelve_properties", graph=graph, with_weights=with_weights)
-
-
-def _batches(work: Int64s, tied: Int64s, tied_to: Int64s) -> list[Int64s]:
-    """Items in batches of about equal `work`, such that two which are tied share a batch."""
-    bundle = np.arange(len(work))
-    if len(tied):
-        ties = coo_array((np.ones(len(tied)), (tied, tied_to)), (len(work),) * 2)
-        bundle = connected_components(ties.tocsr(), directed=False)[1].astype(np.intp)
-    batch = (offsets_of(np.bincount(bundle, work).astype(np.int64))[:-1] // BATCH)[bundle]
-    order = np.argsort(batch, kind="stable")
-    return [order[a:b] for a, b in pairwise(offsets_of(np.bincount(batch))) if a < b]

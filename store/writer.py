@@ -31,7 +31,7 @@ class Writer:
         self.connection = connection
         self.name = name
         self._token = token
-        self._lanes = lanes
+        self.lanes = lanes
         self._steps = itertools.count(1)
 
     def write(self, work: Callable[[ManagedTransaction], _Result], lane: int = 1) -> _Result:
@@ -76,7 +76,7 @@ class Writer:
         """Each lane takes a stretch of the items: neighbouring ones would fight over nodes."""
         if len(items) <= 1:
             return [work(item, 1) for item in items]
-        cuts = np.linspace(0, len(items), self._lanes + 1).astype(int)
+        cuts = np.linspace(0, len(items), self.lanes + 1).astype(int)
         failures: list[Exception] = []
 
         def follow(lane: int) -> list[_Result]:
@@ -87,7 +87,7 @@ class Writer:
                 failures.append(error)
                 return []
 
-        stretches = in_threads(follow, range(1, self._lanes + 1))
+        stretches = in_threads(follow, range(1, self.lanes + 1))
         if failures:
             raise failures[0]
         return [result for stretch in stretches for result in stretch]
