@@ -34,15 +34,21 @@ def refresh(
                 snapshot.require_no_loss()
         return snapshot
 
-    readings: list[Callable[[], Any]] = [read_source, read_stored]
-    given, snapshot = in_threads(lambda reading: reading(), readings)
-    base = to_store(given, record.attached and record.key is not None, snapshot)
-    with progress.task("Finding cliques"):
-        levels = None if record.prime else record.level
-        rule = record.definition
-        planned = hierarchy(base.graph, rule, levels=levels) if rule else None
-    difference = Difference(snapshot, Form.of(base, planned), keeps_level_zero=False)
-    prime = bool(planned and planned.is_complete)
+    def plan(stored: Snapshot | None = None) -> tuple[Form, bool]:
+        base = to_store(read_source(), record.attached and record.key is not None, stored)
+        with progress.task("Finding cliques"):
+            levels = None if record.prime else record.level
+            rule = record.definition
+            planned = hierarchy(base.graph, rule, levels=levels) if rule else None
+        return Form.of(base, planned), bool(planned and planned.is_complete)
+
+    if record.attached and record.key is None:  # the user's nodes keep their stored numbers
+        snapshot = read_stored()
+        form, prime = plan(snapshot)
+    else:
+        steps: list[Callable[[], Any]] = [plan, read_stored]
+        (form, prime), snapshot = in_threads(lambda step: step(), steps)
+    difference = Difference(snapshot, form, keeps_level_zero=False)
     retired = renew(writer, difference, record, force, keep_former=True, prime=prime)
     return list_changes(difference, retired)
 

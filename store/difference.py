@@ -105,8 +105,9 @@ class Difference:
         misplaced[~misplaced] = present[links.of_edge[~misplaced]] != due[edge[~misplaced]]
         doomed[links.of_edge[misplaced]] = True
         # A folded link is also made anew when it gains an edge.
-        loose = unmatched(edge[~doomed[links.of_edge]], len(due))
-        doomed[folded] |= np.isin(present[folded], due[loose])
+        gaining = due[unmatched(edge[~doomed[links.of_edge]], len(due))]
+        gains = pc.is_in(present[folded], pa.array(gaining[gaining != UNFOLDED]))
+        doomed[folded] |= gains.to_numpy(zero_copy_only=False)
         return np.asarray(doomed)
 
     @cached_property
@@ -134,7 +135,7 @@ class Difference:
         snapshot, form = self.snapshot, self.form
         staying = np.flatnonzero(self.wanted_node != GONE)
         vertices = staying[staying < len(snapshot.ids)]
-        cliques = np.setdiff1d(staying[len(vertices) :], self.retitled)
+        cliques = np.setdiff1d(staying[len(vertices) :], self.retitled, assume_unique=True)
         of_vertices = form.base.vertex_properties().take(self.wanted_node[vertices])
         of_cliques = form.clique_properties(self.wanted_node[cliques])
         if snapshot.record.state is State.REFRESHING:
