@@ -11,7 +11,7 @@ from .cliques import split
 from .compiled import Int32s
 from .definition import DEFAULT, Definition
 from .forest import Forest
-from .graph import Graph
+from .graph import Graph, require_whole
 from .level_tables import Levels
 from .levels import contract_levels
 from .naming import group_ids
@@ -115,6 +115,7 @@ def hierarchy(
     recorded: Forest | None = None,
 ) -> Hierarchy:
     """Search a graph in memory, and contract it as `contract_levels` does."""
+    require_whole(graph)
     degrees = np.subtract(graph.indptr[1:], graph.indptr[:-1], dtype=np.int32, casting="unsafe")
     rows = Rows(graph.indptr, degrees, graph.indices)
     made = contract_levels(rows, definition, levels=levels, recorded=recorded)
