@@ -4,16 +4,17 @@ Spark pays for each row that it moves, so arcs travel as a few long arrays. An a
 blocks of both its ends, and a block is then built like any graph in memory.
 """
 
+import gc
 import pickle
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..core.compiled import Floats, Int32s, Int64s
+from ..core.compiled import Floats, Int32s, Int64s, kernel
 from ..core.csr import build_csr
 from ..core.ids import number_vertices
 from .held import SomeRows
@@ -40,22 +41,43 @@ class Block(NamedTuple):
     linked: int
     """The rows' entries, had an arc in one direction been enough for an edge."""
 
-    def rows_among(self, all_keys: Int64s, wanted: Int32s | None = None) -> SomeRows:
-        """The rows of all its vertices, or of the `wanted`, in the whole graph's numbers."""
-        number = np.searchsorted(all_keys, self.keys).astype(np.int32)
-        rows = self.rows
-        if wanted is not None:
-            (rows,) = rows.split([rows.vertices[np.isin(number[rows.vertices], wanted)]])
-        return SomeRows(number[rows.vertices], rows.lengths, number[rows.neighbours])
+    def all_rows(self, all_keys: Int64s) -> SomeRows:
+        """In the whole graph's numbers."""
+        number, rows = numbers_of(self.keys, all_keys), self.rows
+        return SomeRows(number.take(rows.vertices), rows.lengths, number.take(rows.neighbours))
+
+    def chosen_rows(self, all_keys: Int64s, choices: Iterable[Int32s]) -> Iterator[SomeRows]:
+        """As `all_rows`, for each choice of its vertices."""
+        own = self.rows._replace(vertices=numbers_of(self.keys[self.rows.vertices], all_keys))
+        for rows in own.split(choices):
+            yield rows._replace(neighbours=numbers_of(self.keys[rows.neighbours], all_keys))
+
+
+def numbers_of(keys: Int64s, all_keys: Int64s) -> Int32s:
+    if all_keys[-1] - len(all_keys) + 1 == all_keys[0]:  # no gaps, as in a crawl
+        return np.asarray(keys - all_keys[0], np.int32)
+    return np.searchsorted(all_keys, keys).astype(np.int32)
+
+
+def by_block(vertices: Int32s, all_keys: Int64s, block_count: int) -> dict[int, Int32s]:
+    """The vertices of each block that has some, in their given order."""
+    owners = block_of(all_keys[vertices], block_count)
+    sizes = np.bincount(owners)
+    parts = np.split(vertices[np.argsort(owners, kind="stable")], np.cumsum(sizes[sizes > 0])[:-1])
+    return dict(zip(np.flatnonzero(sizes).tolist(), parts, strict=True))
 
 
 def count_blocks(arc_count: int, context: Any) -> int:
     return int(max(-(-arc_count // _ARCS_PER_BLOCK), context.defaultParallelism))
 
 
+@kernel
 def block_of(keys: NDArray[Any], block_count: int) -> Int32s:
-    mixed = (keys.astype(np.int64) // _NEIGHBOURING_KEYS).view(np.uint64) * _SCRAMBLER
-    return np.asarray((mixed >> np.uint64(32)) % np.uint64(block_count), np.int32)
+    owners = np.empty(len(keys), np.int32)
+    for place, key in enumerate(keys):
+        mixed = np.uint64(np.int64(key) // _NEIGHBOURING_KEYS) * _SCRAMBLER >> np.uint64(32)
+        owners[place] = mixed * np.uint64(block_count) >> np.uint64(32)
+    return owners
 
 
 def shuffled(arcs: Any, block_count: int) -> Any:
@@ -75,6 +97,7 @@ def build_block(
     csr = either_way = build_csr(len(keys), sources, targets)
     if mutual:
         csr = build_csr(len(keys), sources, targets, mutual=True)
+    _settle_worker()
     rows = SomeRows.taken(own, csr.indptr[own], np.diff(csr.indptr)[own], csr.indices)
     yield block, Block(keys, rows, csr.loops, int(np.diff(either_way.indptr)[own].sum()))
 
@@ -95,7 +118,7 @@ def joined(parcels: list[Parcel]) -> Parcel:
 
 def chosen(arcs: Parcel, places: NDArray[Any]) -> Parcel:
     weights = None if arcs.weights is None else arcs.weights[places]
-    return Parcel(arcs.sources[places], arcs.targets[places], weights)
+    return Parcel(arcs.sources.take(places), arcs.targets.take(places), weights)
 
 
 def _parcels(block_count: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -103,10 +126,7 @@ def _parcels(block_count: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa
         sources, targets, *weights = (column.to_numpy() for column in table.columns)
         arcs = Parcel(_narrowed(sources), _narrowed(targets), weights[0] if weights else None)
         first, second = (block_of(ends, block_count) for ends in arcs[:2])
-        twice = np.flatnonzero(first != second)
-        blocks = np.concatenate((first, second[twice])).astype(np.min_scalar_type(block_count))
-        places = np.concatenate((np.arange(len(first)), twice))[np.argsort(blocks, kind="stable")]
-        sizes = np.bincount(blocks)
+        places, sizes = _at_both_ends(first, second, block_count)
         parts = np.split(places, np.cumsum(sizes[sizes > 0])[:-1])
         yield pa.record_batch(
             {
@@ -114,6 +134,30 @@ def _parcels(block_count: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa
                 "parcel": [pickle.dumps(chosen(arcs, part)) for part in parts],
             }
         )
+
+
+@kernel
+def _at_both_ends(first: Int32s, second: Int32s, block_count: int) -> tuple[Int32s, Int64s]:
+    """The arcs that go to each block, side by side, and how many they are."""
+    sizes = np.zeros(block_count, np.int64)
+    for arc in range(len(first)):
+        sizes[first[arc]] += 1
+        sizes[second[arc]] += first[arc] != second[arc]
+    cursors, places = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), np.int32)
+    for arc in range(len(first)):
+        for block in first[arc], second[arc]:
+            places[cursors[block]] = arc
+            cursors[block] += 1
+            if first[arc] == second[arc]:
+                break
+    return places, sizes
+
+
+@cache
+def _settle_worker() -> None:
+    """Spark collects garbage after each task. Among our libraries' objects that outlasts most."""
+    gc.collect()
+    gc.freeze()
 
 
 def _long_tables(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core import progress
-from ..core.compiled import Int32s, Int64s
+from ..core.compiled import Flags, Int32s, Int64s
 from ..core.groups.kind import Kind
 from ..core.limits import require_room
 from ..core.search import Groups
@@ -67,13 +67,15 @@ class ClusterGraph:
         return keys[order], degrees[order], loops, linked // 2
 
     def _bring(self, lacking: Int32s) -> list[SomeRows]:
-        wanted = np.union1d(lacking, self._likely_next(lacking)).astype(np.int32)
-        owners = np.unique(block_of(self.keys[wanted], self._block_count)).tolist()
+        is_wanted = self._likely_next(lacking)
+        is_wanted[lacking] = True
+        wanted = np.flatnonzero(is_wanted).astype(np.int32)
+        shares = blocks.by_block(wanted, self.keys, self._block_count)
         with Scratch(self._scratch.session) as scratch:
-            take = partial(_rows_among, self._vertices, scratch.share(wanted))
-            return list(scratch.context.runJob(self._blocks, take, owners))
+            take = partial(_rows_among, self._vertices, scratch.share(shares))
+            return list(scratch.context.runJob(self._blocks, take, list(shares)))
 
-    def _likely_next(self, lacking: Int32s) -> Int64s:
+    def _likely_next(self, lacking: Int32s) -> Flags:
         """All vertices with the degrees of the lacking ones, the cheapest degrees first.
 
         A chain has thousands of tiny levels, and a Spark job for each would take hours. Its links
@@ -88,7 +90,7 @@ class ClusterGraph:
         cheapest = np.argsort(costs)
         affordable = cheapest[np.cumsum(costs[cheapest]) <= allowance]
         self._fetched_ahead += int(costs[affordable].sum())
-        return np.flatnonzero(is_absent & np.isin(degrees, seen[affordable]))
+        return is_absent & np.isin(degrees, seen[affordable], kind="table")
 
 
 def _counts(block: Block) -> tuple[int, int, int]:
@@ -102,8 +104,8 @@ def _keys_and_degrees(block: Block) -> tuple[Int64s, Int32s]:
 def _rows_among(
     vertices: Any, wanted: Any, partition: Iterable[tuple[int, Block]]
 ) -> Iterator[SomeRows]:
-    for _, block in partition:
-        yield block.rows_among(vertices.value[0], wanted.value)
+    for number, block in partition:
+        yield from block.chosen_rows(vertices.value[0], [wanted.value[number]])
 
 
 def _arcs_at(
@@ -112,6 +114,6 @@ def _arcs_at(
     arcs, keys = blocks.unpacked(parcels), vertices.value[0]
     touching = np.isin(arcs.sources, members.value) | np.isin(arcs.targets, members.value)
     arcs = blocks.chosen(arcs, np.flatnonzero(touching))
-    arcs = blocks.chosen(arcs, block_of(arcs.sources, block_count) == block)  # each arc once
-    sources, targets = (np.searchsorted(keys, ends).astype(np.int32) for ends in arcs[:2])
+    arcs = blocks.chosen(arcs, np.flatnonzero(block_of(arcs.sources, block_count) == block))  # once
+    sources, targets = (blocks.numbers_of(ends, keys) for ends in arcs[:2])
     yield Parcel(sources, targets, arcs.weights)

@@ -15,7 +15,7 @@ from ..core.compiled import Int32s
 from ..core.groups.kind import Batch, Kind
 from ..core.groups.surroundings import Surroundings
 from ..core.search import Groups, gathered, search
-from .blocks import Block, block_of
+from .blocks import Block, block_of, by_block
 from .held import HeldRows, SomeRows
 
 
@@ -63,15 +63,14 @@ def _attempt(
     rows = HeldRows(degrees, _give_up)
     for _, part in parts:
         if isinstance(part, Block):
-            part = part.rows_among(keys)
+            part = part.all_rows(keys)
             pivots = part.vertices
         rows.add(part)
     try:
         ready, pivots = kind.prepare(Surroundings(rows, kind.rule), pivots)
     except _Lacking as lacking:
-        owners = block_of(keys[lacking.vertices], block_count)
-        for owner in np.unique(owners).tolist():
-            yield owner, _Request(block, lacking.vertices[owners == owner])
+        for owner, own in by_block(lacking.vertices, keys, block_count).items():
+            yield owner, _Request(block, own)
     else:
         groups = search(ready, kind, pivots)
         # A star is found from any of its leaves, so several blocks may have it.
@@ -94,9 +93,9 @@ def _answer(
     received = [part for _, part in parts]
     requests = [part for part in received if isinstance(part, _Request)]
     if requests:
-        (rows,) = (p.rows_among(vertices.value[0]) for p in received if isinstance(p, Block))
+        (own,) = (part for part in received if isinstance(part, Block))
         askers, wanted = zip(*requests, strict=True)
-        yield from zip(askers, rows.split(wanted), strict=True)
+        yield from zip(askers, own.chosen_rows(vertices.value[0], wanted), strict=True)
 
 
 def _first_by_degree(groups: Groups, degrees: Int32s) -> Int32s:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import networkx as nx
@@ -64,6 +65,9 @@ def test_every_kind_of_group_with_no_row_fetched_ahead(spark, definition, monkey
     on_spark = ic.hierarchy(spark.createDataFrame(table), 2, **definition)
     assert on_spark.depth == 2
     assert_same(on_spark, ic.hierarchy(table, 2, **definition))
+    if not definition.get("stars"):  # which end at that level
+        with pytest.raises(ic.InputError, match="needs all edges"):
+            ic.analyze(on_spark, rewirings=0)
 
 
 def test_the_public_graphs(spark, tmp_path):
@@ -74,11 +78,12 @@ def test_the_public_graphs(spark, tmp_path):
     assert_same(ic.hierarchy(spark.read.parquet(path)), ic.hierarchy(table))
 
 
-def test_a_hub_and_a_long_strip_take_few_jobs(spark):
+def test_a_hub_and_a_long_strip_take_few_jobs(spark, tmp_path):
     hub = ic.Graph.from_edges(10**6 + 1, np.zeros(10**6, int), np.arange(1, 10**6 + 1))
     strip = ic.as_graph([(n, n + step) for n in range(2001) for step in (1, 2)][:-1])
     table = scattered(table_of(hub, strip))
-    frame = spark.createDataFrame(table)
+    pq.write_table(table, path := str(tmp_path / "edges.parquet"))
+    frame = spark.read.parquet(path)
     spark.sparkContext.setJobGroup("strip", "")
     on_spark = ic.hierarchy(frame)
     jobs = spark.sparkContext.statusTracker().getJobIdsForGroup("strip")
@@ -94,8 +99,10 @@ def test_text_ids_come_back_as_dataframes_even_if_an_executor_is_killed(spark, m
     search, killed = ClusterGraph.search, []
 
     def kill_an_executor():
-        java = psutil.Process(spark.sparkContext._gateway.proc.pid)
-        executors = [p for p in java.children() if "ExecutorBackend" in " ".join(p.cmdline())]
+        executors = []
+        for child in psutil.Process(spark.sparkContext._gateway.proc.pid).children():
+            with suppress(psutil.NoSuchProcess):  # Spark also runs brief shell commands
+                executors += [child] * ("ExecutorBackend" in " ".join(child.cmdline()))
         assert len(executors) == 2
         executors[0].kill()
         killed.append(executors[0].pid)
