@@ -100,13 +100,17 @@ def survey(
         raise InputError("There is nothing to survey. Give a graph, or --mu (mu=) for a model.")
     _require_files([own for _, own in named], output, figure, force)
     analyse, rows = partial(Evidence, rewirings=rewirings, cutoff=cutoff), []
-    with progress.task("Surveying", total) as advance, progress.silence():
+    with progress.task("Surveying", total) as advance:
         for subject in subjects:
-            graph = subject.make()
+            with progress.silence() as notes:
+                graph = subject.make()
+            for note in notes:  # they say how a file was understood
+                progress.note(note)
             require_distinct([output, figure], graph.read_from, force=force)
-            for row in _rows(subject, graph, components, definitions, analyse):
-                rows.append(row)
-                advance(1)
+            with progress.silence():
+                for row in _rows(subject, graph, components, definitions, analyse):
+                    rows.append(row)
+                    advance(1)
             del graph  # before the next one is made
     table = pd.DataFrame(rows).astype({"c": float, "n": "Int64", "m": "Int64"})
     table = table.astype({name: float for name in table if table[name].isna().all()})

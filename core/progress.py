@@ -22,8 +22,12 @@ class Listener:
 
 
 class _Holder(Listener):
-    def __init__(self) -> None:
+    def __init__(self, earlier: Listener) -> None:
         self.notes: list[str] = []
+        self._earlier = earlier
+
+    def warn(self, message: str) -> None:
+        self._earlier.warn(message)
 
     def note(self, message: str) -> None:
         self.notes.append(message)
@@ -40,7 +44,7 @@ def listen(listener: Listener) -> None:
 @contextmanager
 def silence() -> Iterator[list[str]]:
     """For steps whose bars would cost more than they do. Gives the notes that it holds back."""
-    earlier, holder = _listener, _Holder()
+    earlier, holder = _listener, _Holder(_listener)
     listen(holder)
     try:
         yield holder.notes

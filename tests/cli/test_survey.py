@@ -47,6 +47,14 @@ def test_each_combination_gets_a_row(cli):
     assert rows[4]["edges"] == rows[5]["edges"] != rows[6]["edges"]
 
 
+def test_what_a_reader_notes_is_passed_on(cli, capsys):
+    assert main(["find", "two.txt"]) == 0
+    notes = capsys.readouterr().err
+    assert "two.txt" in notes
+    assert main(["survey", "two.txt", "--rewirings", "2"]) == 0
+    assert capsys.readouterr().err == notes
+
+
 def test_the_largest_component_gets_a_row_of_its_own(cli):
     Path("three.txt").write_text(Path("two.txt").read_text() + "7 8\n8 9\n7 9\n")
     lines = cli("survey", "three.txt", "--with-largest-component", *QUICK).splitlines()
