@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from inputs import model
-from measure import Timing, figure, heading, once, require_same, row
+from measure import Timing, figure, heading, median_of, once, require_same, row
 
 import isoclique as ic
 
@@ -67,17 +67,25 @@ class Bench:
     def refresh(self, prime_vertices: int) -> None:
         old, new = self.files(prime_vertices)
         self.run(OURS, old, "daily")
-        ours = self.command(OURS, "refresh", "daily", new, "--json")
         self.run(self.earlier, old, "daily earlier")
-        theirs = self.run(self.earlier, new, "daily earlier", "--replace")
+        days = [
+            (
+                self.command(OURS, "refresh", "daily", file, "--json"),
+                self.run(self.earlier, file, "daily earlier", "--replace"),
+            )
+            for file in (new, old, new, old)  # the first day warms the server up at this size
+        ]
+        ours, theirs = (median_of(list(side)) for side in zip(*days[1:], strict=True))
         with ic.connect(self.server) as db:
-            require_same("Refresh", db["daily"].hierarchy().records(), theirs.result)
+            require_same("Refresh", db["daily"].hierarchy().records(), days[-1][1].result)
         _show(f"`refresh`, {CHANGED:.1%} of the edges changed", ours, "`run --replace`", theirs)
 
     def run_anew(self, prime_vertices: int) -> None:
         file, _ = self.files(prime_vertices)
-        theirs = self.run(self.earlier, file, "large earlier")
-        ours = self.run(OURS, file, "large")
+        # In this order, neither side gains from the database's growth or the machine's drift.
+        programs = {"large earlier": self.earlier, "large": OURS, "2": OURS, "3": self.earlier}
+        runs = [self.run(program, file, name) for name, program in programs.items()]
+        ours, theirs = median_of(runs[1:3]), median_of(runs[::3])
         require_same("Run", ours.result, theirs.result)
         _show("`run` into a running server", ours, "`run`", theirs)
 
@@ -93,7 +101,7 @@ class Bench:
 
 
 def _show(path: str, ours: Timing, other: str, theirs: Timing) -> None:
-    times = (f"{figure(timing.seconds)} s" for timing in (ours, theirs))
+    times = (f"{figure(timing.seconds)} s (n={timing.runs})" for timing in (ours, theirs))
     edges = f"{theirs.result[0]['edges']:,}"
     row(path, edges, next(times), other, next(times), f"{figure(theirs.seconds / ours.seconds)}x")
 
