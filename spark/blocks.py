@@ -6,9 +6,10 @@ blocks of both its ends, and a block is then built like any graph in memory.
 
 import gc
 import pickle
+import tempfile
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,8 @@ from .held import SomeRows
 _ARCS_PER_BLOCK = 2**21
 _NEIGHBOURING_KEYS = 256  # share a block, so that most of a crawl's arcs travel once
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
+
+_Item = TypeVar("_Item")
 
 
 class Parcel(NamedTuple):
@@ -82,9 +85,12 @@ def block_of(keys: NDArray[Any], block_count: int) -> Int32s:
 
 def shuffled(arcs: Any, block_count: int) -> Any:
     """An RDD of (block, pickled `Parcel`), from the columns source, target and perhaps weight."""
-    pack = partial(_parcels, block_count)
+
+    def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        return _once_all_have_come(_parcels(block_count, batches))
+
     parcels = arcs.coalesce(block_count).mapInArrow(pack, "block int, parcel binary")
-    return parcels.rdd.map(tuple).partitionBy(block_count)
+    return parcels.rdd.map(tuple).mapPartitions(_once_all_have_come).partitionBy(block_count)
 
 
 def build_block(
@@ -119,6 +125,21 @@ def joined(parcels: list[Parcel]) -> Parcel:
 def chosen(arcs: Parcel, places: NDArray[Any]) -> Parcel:
     weights = None if arcs.weights is None else arcs.weights[places]
     return Parcel(arcs.sources.take(places), arcs.targets.take(places), weights)
+
+
+def _once_all_have_come(items: Iterable[_Item]) -> Iterator[_Item]:
+    """The items, by way of a nameless file.
+
+    If a worker writes while its input is backed up, its TCP connection to Java can stall for good:
+    with a full buffer, Linux drops the packets which say that Java has room again.
+    """
+    with tempfile.TemporaryFile() as file:
+        for item in items:
+            pickle.dump(item, file, pickle.HIGHEST_PROTOCOL)
+        end = file.tell()
+        file.seek(0)
+        while file.tell() < end:
+            yield pickle.load(file)
 
 
 def _parcels(block_count: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

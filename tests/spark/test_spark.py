@@ -169,6 +169,15 @@ def test_a_file_that_spark_would_misread_is_refused(spark, cli, text, cause):
     assert not text or "/edges.csv" not in error  # the path of a temporary copy
 
 
+def test_a_worker_takes_all_its_input_before_it_gives_any():
+    from isoclique.spark.blocks import _once_all_have_come
+
+    coming = iter(range(1000))
+    given = _once_all_have_come(coming)
+    assert (next(given), list(coming)) == (0, [])
+    assert list(given) == list(range(1, 1000))
+
+
 def test_a_missing_end_far_down_is_refused(spark):
     frame = spark.range(10**5, numPartitions=1).selectExpr(
         "id AS source", "nullif(id + 1, 99999) AS target"
