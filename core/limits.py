@@ -14,6 +14,7 @@ BYTES_PER_EDGE = 24
 BYTES_PER_VERTEX = 64
 BYTES_PER_STREAMED_ARC = 9  # rows built straight from a file take no arrays of edges
 _ALWAYS_FITS = 2**26
+_FEW_EDGES = 2**21
 _STILL_TO_LOAD = 2**29  # the address space of the libraries, kernels and threads that a job adds
 _CGROUP = Path("/sys/fs/cgroup")
 _releasing = threading.Lock()
@@ -45,10 +46,15 @@ def require_room(
         )
 
 
-def release_pages() -> None:
-    """Hand freed memory back to the system. The allocators keep it, in pieces too small to use."""
+def release_pages(edges: int | None = None) -> None:
+    """Hand freed memory back to the system. The allocators keep it, in pieces too small to use.
+
+    Taking the pages again costs time, so a job that is known to have few `edges` keeps them.
+    """
     import pyarrow as pa
 
+    if edges is not None and edges <= _FEW_EDGES:
+        return
     with _releasing:  # `release_unused` acts on the default pool, whichever pool it is called on
         for pool in pa.system_memory_pool(), pa.default_memory_pool():
             pa.set_memory_pool(pool)

@@ -52,7 +52,7 @@ def _expand(graph: Graph, rule: Rule, reduce: bool, seed: int) -> Graph:
     trees = draw_trees(passing.degrees, rule, seed)
     isolated = 0 if reduce else len(find_cliques(passing))
     del passing
-    release_pages()
+    release_pages(trees.edge_count)
     expanded = wire(prime, trees)
     if isolated:
         progress.note(

@@ -35,7 +35,6 @@ from .schema import NAME_KEY
 from .wording import counted, listing
 
 _BYTES_PER_EDGE_TO_READ, _BYTES_PER_EDGE_TO_WRITE = 40, 130
-_EDGES_WORTH_A_RELEASE = 2**21  # taking the pages again costs time
 
 
 @dataclass
@@ -57,9 +56,9 @@ class Snapshot:
 
     @cached_property
     def links(self) -> Links:
-        _release_pages_of(self.record)
+        release_pages(self.record.edges)
         links = read_links(self.connection, self.nodes, self.ids, with_holders=self.for_writing)
-        _release_pages_of(self.record)
+        release_pages(self.record.edges)
         return links
 
     @cached_property
@@ -176,18 +175,13 @@ def read_snapshot(connection: Connection, record: Record, *, for_writing: bool =
     cost = _BYTES_PER_EDGE_TO_WRITE if for_writing else _BYTES_PER_EDGE_TO_READ
     require_room(record.vertices, record.edges, f"Graph {record.name!r}, read back,", cost)
     ids, nodes, levels, sizes = _read_nodes(connection, record)
-    _release_pages_of(record)
+    release_pages(record.edges)
     forest, memberships = _read_forest(connection, record, nodes, levels, len(ids))
     if forest.clique_count:
         order = forest.canonical_order
         nodes, sizes = nodes[order], sizes[order[len(ids) :] - len(ids)]
         memberships, forest = memberships[order if for_writing else order[:0]], forest.canonical()
     return Snapshot(connection, record, for_writing, ids, nodes, forest, sizes, memberships)
-
-
-def _release_pages_of(record: Record) -> None:
-    if record.edges > _EDGES_WORTH_A_RELEASE:
-        release_pages()
 
 
 def _read_nodes(connection: Connection, record: Record) -> tuple[pa.Array, Int64s, Int32s, Int64s]:
