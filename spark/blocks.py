@@ -57,7 +57,7 @@ class Block(NamedTuple):
 
 
 def numbers_of(keys: Int64s, all_keys: Int64s) -> Int32s:
-    if all_keys[-1] - len(all_keys) + 1 == all_keys[0]:  # no gaps, as in a crawl
+    if len(all_keys) and all_keys[-1] - len(all_keys) + 1 == all_keys[0]:  # no gaps
         return np.asarray(keys - all_keys[0], np.int32)
     return np.searchsorted(all_keys, keys).astype(np.int32)
 
@@ -65,9 +65,13 @@ def numbers_of(keys: Int64s, all_keys: Int64s) -> Int32s:
 def by_block(vertices: Int32s, all_keys: Int64s, block_count: int) -> dict[int, Int32s]:
     """The vertices of each block that has some, in their given order."""
     owners = block_of(all_keys[vertices], block_count)
-    sizes = np.bincount(owners)
-    parts = np.split(vertices[np.argsort(owners, kind="stable")], np.cumsum(sizes[sizes > 0])[:-1])
-    return dict(zip(np.flatnonzero(sizes).tolist(), parts, strict=True))
+    return _shares(vertices[np.argsort(owners, kind="stable")], np.bincount(owners))
+
+
+def _shares(values: Int32s, sizes: Int64s) -> dict[int, Int32s]:
+    """Values that lie block by block, cut into those of each block that has some."""
+    blocks = np.flatnonzero(sizes)
+    return dict(zip(blocks.tolist(), np.split(values, np.cumsum(sizes[blocks])[:-1]), strict=True))
 
 
 def count_blocks(arc_count: int, context: Any) -> int:
@@ -147,12 +151,11 @@ def _parcels(block_count: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa
         sources, targets, *weights = (column.to_numpy() for column in table.columns)
         arcs = Parcel(_narrowed(sources), _narrowed(targets), weights[0] if weights else None)
         first, second = (block_of(ends, block_count) for ends in arcs[:2])
-        places, sizes = _at_both_ends(first, second, block_count)
-        parts = np.split(places, np.cumsum(sizes[sizes > 0])[:-1])
+        shares = _shares(*_at_both_ends(first, second, block_count))
         yield pa.record_batch(
             {
-                "block": np.flatnonzero(sizes).astype(np.int32),
-                "parcel": [pickle.dumps(chosen(arcs, part)) for part in parts],
+                "block": pa.array(list(shares), pa.int32()),
+                "parcel": [pickle.dumps(chosen(arcs, part)) for part in shares.values()],
             }
         )
 
