@@ -44,8 +44,10 @@ def _imported_by(module: Path) -> list[Path]:
     candidates = []
     for dots, package, names in _RELATIVE_IMPORT.findall(module.read_bytes()):
         base = module.parents[len(dots) - 1].joinpath(*package.decode().split("."))
-        candidates += [base.with_suffix(".py"), base / "__init__.py"]
-        candidates += [base / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
+        candidates.append(base.with_suffix(".py"))
+        if base.is_dir():
+            modules = "__init__", *re.findall(r"\w+", names.decode())
+            candidates += [base / f"{name}.py" for name in modules]
     return [candidate for candidate in candidates if candidate.is_file()]
 
 

@@ -11,7 +11,6 @@ def by_preference(groups: Groups) -> Groups:
     return take(groups, _sorted(groups, np.arange(len(groups.outgoing))))
 
 
-@kernel
 def greedy_choice(groups: Groups, claims: Bytes) -> Groups:
     """The groups that `disjoint` picks."""
     return take(groups, np.flatnonzero(disjoint(groups, claims)))

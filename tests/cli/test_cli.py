@@ -182,6 +182,18 @@ def test_the_shell_completes_commands_and_options():
     assert offered("isoclique run --in-m") == ["--in-memory"]
 
 
+@pytest.mark.slow
+def test_a_job_whose_kernels_are_cached_loads_no_linear_algebra(tmp_path):
+    """Loading a kernel that uses `np.cumsum`, `max` or the like would, for a tenth of a second."""
+    ic.write(ic.expand(ic.barabasi_albert(300, 3, seed=1), 0.5, seed=1), file := tmp_path / "g.txt")
+    job = ["run", str(file), "--in-memory", "--no-report"]
+    script = f"import sys, isoclique.cli.main as m; assert m.main({job}) == 0; print(*sys.modules)"
+    for _ in "compiling", "loading":
+        loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "numba" in loaded
+    assert "scipy.linalg" not in loaded
+
+
 def test_help_and_completion_load_no_heavy_library():
     script = "import sys, isoclique.cli.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
