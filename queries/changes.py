@@ -1,7 +1,7 @@
 """Which groups a refresh found new, changed and gone."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ class Changes:
             >>> db.load([(1, 2)], "pair").refresh([(1, 2), (2, 3)]).to_dict()["edges"]
             {'added': 1, 'removed': 0, 'total': 2}
         """
-        return asdict(self)
+        return dict(vars(self))
 
     def __repr__(self) -> str:
         counts = (f"{len(getattr(self, kind)):,} {kind}" for kind in ("new", "changed", "gone"))

@@ -67,9 +67,11 @@ def renew(
     `record` is the stored one, or that with the definition which the form was planned under.
     """
     with progress.task("Comparing"):
+        difference.work_out()
         retiring = annotated_cliques(difference) if keep_former else difference.going[:0]
         if not force:
-            work_in_the_way(difference, retiring).refuse(f"Refreshing graph {record.name!r}")
+            work = work_in_the_way(difference, keep_former=keep_former)
+            work.refuse(f"Refreshing graph {record.name!r}")
     read = difference.form.base.provenance()
     # Until the end, what either reading has is ours.
     begun = {key: getattr(record, key) or read[key] for key in ("named", "has_arcs", "attached")}

@@ -86,10 +86,12 @@ def work_in_graph(connection: Connection, record: Record, new: LevelZero | None 
     return work
 
 
-def work_in_the_way(difference: Difference, spared: Int64s | None = None) -> Work:
-    """What moving to a form would delete. `spared` are nodes that go, but are not deleted."""
+def work_in_the_way(difference: Difference, *, keep_former: bool = False) -> Work:
+    """What moving to a form would delete. With `keep_former`, that is nothing at a clique."""
     snapshot, connection = difference.snapshot, difference.snapshot.connection
-    going = difference.going if spared is None else np.setdiff1d(difference.going, spared)
+    going = difference.going
+    if keep_former:
+        going = going[going < len(snapshot.ids)]
     work = work_on(connection, snapshot.record, snapshot.nodes[going])
     work.properties += int(np.isin(going, difference.retitled).sum())
     work.properties += int((difference.holders.reweighed & difference.doomed_links).sum())

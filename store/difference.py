@@ -1,14 +1,14 @@
 """What is stored, set against the form that is wanted: which nodes and links can stay."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.compiled import Flags, Int32s, Int64s, kernel
+from ..core.compiled import Flags, Int32s, Int64s, in_threads, kernel
 from ..core.csr import NO_EDGE, edge_numbers
 from ..core.errors import StoredGraphError
 from ..core.forest import NO_PARENT
@@ -104,10 +104,10 @@ class Difference:
         misplaced = edge == GONE
         misplaced[~misplaced] = present[links.of_edge[~misplaced]] != due[edge[~misplaced]]
         doomed[links.of_edge[misplaced]] = True
-        # A folded link is also made anew when it gains an edge.
-        gaining = due[unmatched(edge[~doomed[links.of_edge]], len(due))]
-        gains = pc.is_in(present[folded], pa.array(gaining[gaining != UNFOLDED]))
-        doomed[folded] |= gains.to_numpy(zero_copy_only=False)
+        if len(folded):  # such a link is also made anew when it gains an edge
+            gaining = due[unmatched(edge[~doomed[links.of_edge]], len(due))]
+            gains = pc.is_in(present[folded], pa.array(gaining[gaining != UNFOLDED]))
+            doomed[folded] |= gains.to_numpy(zero_copy_only=False)
         return np.asarray(doomed)
 
     @cached_property
@@ -144,13 +144,18 @@ class Difference:
             of_vertices = of_vertices.drop_columns("id")
         return [self._updates(vertices, of_vertices), self._updates(cliques, of_cliques)]
 
+    def work_out(self) -> None:
+        """Compare the links while the server is asked for the properties."""
+        _ = self.holders, self.wanted_node  # both need these
+        in_threads(partial(getattr, self), ["doomed_links", "updates"])
+
     def _updates(self, stored: Int64s, wanted: pa.Table) -> Updates:
         ours = self.snapshot.record.copied_keys
         columns = dict.fromkeys(ours, pa.nulls(len(stored)))
         wanted = pa.table(columns | {key: wanted[key] for key in wanted.column_names})
-        differs, is_set = _compare(self.snapshot, stored, wanted)
+        differs, clashes = _compare(self.snapshot, stored, wanted)
         theirs = [key in self.form.base.copied and key not in ours for key in wanted.column_names]
-        overwritten = int((differs & is_set)[np.array(theirs, np.bool_)].sum())
+        overwritten = int(clashes[np.array(theirs, np.bool_)].sum())
         rows = np.flatnonzero(differs.any(axis=0))
         return Updates(self.snapshot.nodes[stored[rows]], wanted.take(rows), overwritten)
 
@@ -201,12 +206,16 @@ def matched_rows(stored: Edges, wanted: Edges) -> Int64s:
 
 
 def _compare(snapshot: Snapshot, stored: Int64s, wanted: pa.Table) -> tuple[Flags, Flags]:
-    """A row per column of `wanted`: whether each node's value differs, and whether it has one."""
+    """A row per column of `wanted`: whether each node's value differs, and is not merely absent."""
 
     def compare(cut: slice, lists: list[list[Any]]) -> tuple[Flags, Flags]:
         due = (column[cut].to_pylist() for column in wanted.columns)
-        differs = [list(map(_differ, *pair)) for pair in zip(lists, due, strict=True)]
-        return np.array(differs), np.array([[v is not None for v in own] for own in lists])
+        differs, is_set = np.zeros((2, len(lists), len(stored[cut])), np.bool_)
+        for column, (own, values) in enumerate(zip(lists, due, strict=True)):
+            if own != values or list(map(type, own)) != list(map(type, values)):
+                differs[column] = list(map(_differ, own, values))
+                is_set[column] = [value is not None for value in own]
+        return differs, differs & is_set
 
     if not (wanted.num_columns and len(stored)):
         return (np.zeros((wanted.num_columns, len(stored)), np.bool_),) * 2
