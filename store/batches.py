@@ -1,47 +1,92 @@
-"""Cut the links that are to be written into transactions that Neo4j commits fast.
+"""Write nodes and relationships together, in transactions that Neo4j commits fast.
 
-A commit pays for each node that it touches, and holds that node's lock to its end. So a node's
-links go together, and the transactions that run side by side share as few nodes as can be.
+A commit pays for each older node that it touches, and far less for one that it creates. So the
+nodes are taken in an order that keeps each group together, and a relationship is written with the
+later of its ends.
 """
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 import numpy as np
+from neo4j import ManagedTransaction
 
-from ..core.compiled import Int32s, Int64s, kernel
+from ..core.compiled import Int32s, Int64s, kernel, offsets_of
+from ..core.forest import Forest
+from .writer import BATCH, Writer
 
-_DENSE = 200  # many transactions at once can add to a node that has this many relationships
-_UNCLAIMED = -1
+Ties = tuple[Int64s, Int64s]
+"""Pairs of writes, by their numbers, that must share a transaction."""
+NO_TIES: Ties = np.empty(0, np.int64), np.empty(0, np.int64)
+_FEWEST_TURNS = 4
+
+
+class Writes(NamedTuple):
+    """Writes of one kind, each between two of a forest's nodes. A new node is both its ends."""
+
+    sources: Int32s
+    targets: Int32s
+    send: Callable[[ManagedTransaction, Int64s], None]
+    """Makes those that are at these places."""
+    work: Int64s | None = None
+    """By default, 1 each."""
+
+
+def write_together(
+    writer: Writer,
+    description: str,
+    forest: Forest,
+    nodes: Sequence[Writes],
+    relationships: Sequence[Writes],
+    ties: Ties = NO_TIES,
+) -> None:
+    """Writes are numbered, and made within a transaction, in the order that they are given in."""
+    kinds = [*nodes, *relationships]
+    starts = offsets_of(np.array([len(kind.sources) for kind in kinds]))
+    if starts[-1] == 0:
+        return
+
+    def write(transaction: ManagedTransaction, batch: Int64s) -> None:
+        shares = np.split(batch, np.searchsorted(batch, starts[1:-1]))
+        for kind, share, start in zip(kinds, shares, starts, strict=False):
+            if len(share):
+                kind.send(transaction, share - start)
+
+    # Large, as a transaction pays for a statement of each kind; but a short job needs all lanes.
+    size = min(max(int(starts[-1]) // (_FEWEST_TURNS * writer.lanes), BATCH // 4, 1), 2 * BATCH)
+    cut = batches(kinds, int(starts[len(nodes)]), ties, forest, writer.lanes, size)
+    writer.write_each(description, write, cut, in_order=True)
 
 
 def batches(
-    sources: Int32s,
-    targets: Int32s,
-    work: Int64s,
-    ties: tuple[Int64s, Int64s],
-    lanes: int,
-    size: int,
+    kinds: Sequence[Writes], new_nodes: int, ties: Ties, forest: Forest, lanes: int, size: int
 ) -> list[Int64s]:
-    """The links in batches of about `size` work, one lane's after another's.
+    """The writes' numbers, in batches of about `size` work, of which some may be empty.
 
-    Every lane has equally many, so some may be empty. Two links that are tied share a batch.
+    The first `new_nodes` writes create nodes, and then there are no ties. A batch uses no node
+    that one of the `lanes - 1` before it creates, as those may still be under way.
     """
+    each = [np.ones(len(k.sources), np.int64) if k.work is None else k.work for k in kinds]
+    work = np.concatenate(each)
     if work.sum() <= size:
         return [np.arange(len(work))]
-    counts = np.bincount(np.concatenate((sources, targets)))
-    bundle, first = _bundles(len(work), *ties)
-    sources, targets = sources[first], targets[first]
-    # The busier ends recur in a batch by themselves.
-    quieter = np.where(counts[sources] < counts[targets], sources, targets)
-    work = np.bincount(bundle, work).astype(np.int64)
-    dealt = _deal(_ordered_by(quieter), (sources, targets), work, counts, lanes, size)
-    turns = int(dealt.max()) // lanes + 1
-    batch = (dealt % lanes * turns + dealt // lanes)[bundle]
-    return np.split(_ordered_by(batch), np.cumsum(np.bincount(batch, None, lanes * turns))[:-1])
+    sources = np.concatenate([kind.sources for kind in kinds], dtype=np.int32)
+    targets = np.concatenate([kind.targets for kind in kinds], dtype=np.int32)
+    rank = _ranks(forest.first_vertex[forest.holders(forest.depth)])
+    later = np.maximum(rank[sources], rank[targets])
+    if len(ties[0]):
+        bundle, first = _bundles(len(work), *ties)
+        batch = _filled(later[first], np.bincount(bundle, work).astype(np.int64), size)[bundle]
+    else:
+        batch = _filled(later, work, size)
+        _postpone(batch, sources, targets, new_nodes, len(rank), lanes)
+    order = np.empty(len(batch), np.int64)
+    order[_ranks(batch)] = np.arange(len(batch))
+    return np.split(order, np.cumsum(np.bincount(batch))[:-1])
 
 
 def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]:
-    """Each link's bundle, and a link of each bundle."""
-    if len(tied) == 0:
-        return (np.arange(count),) * 2
+    """Each write's bundle, and a write of each bundle."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -52,44 +97,36 @@ def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]
     return bundle.astype(np.int64), first
 
 
-def _ordered_by(keys: Int32s) -> Int64s:
-    """A stable `argsort`, several times faster."""
-    packed = keys.astype(np.int64) << 32 | np.arange(len(keys))
-    packed.sort()
-    return np.asarray(packed & 0xFFFFFFFF)
+def _ranks(keys: Int32s) -> Int32s:
+    """Each key's place in a stable sort."""
+    return _filled(keys, np.ones(len(keys), np.int64), 1)
+
+
+def _filled(keys: Int32s, work: Int64s, size: int) -> Int32s:
+    """Each item's batch, when batches are filled in the order of the keys."""
+    totals = np.zeros(keys.max() + 1, np.int64)
+    np.add.at(totals, keys, work)
+    return _fill(keys, work, offsets_of(totals), size)
 
 
 @kernel
-def _deal(
-    order: Int64s, ends: tuple[Int32s, Int32s], work: Int64s, counts: Int64s, lanes: int, size: int
-) -> Int32s:
-    """Each link's batch, as turn * `lanes` + lane.
+def _fill(keys: Int32s, work: Int64s, before: Int64s, size: int) -> Int32s:
+    batch = np.empty(len(keys), np.int32)
+    for item in range(len(keys)):
+        batch[item] = before[keys[item]] // size
+        before[keys[item]] += work[item]
+    return batch
 
-    A link joins the batch that has one of its ends. If two batches of the turn have one each, it
-    waits for the next turn. Neither rule may leave the other lanes idle, so both have a limit.
-    """
-    dealt = np.empty(len(order), np.int32)
-    claims = np.full((len(counts), 2), _UNCLAIMED, np.int32)  # for even turns, and for odd ones
-    loads = np.zeros(lanes, np.int64)
-    turn = load = waiting = 0
-    for link in order:
-        while load >= lanes * size:
-            turn, load, loads[:] = turn + 1, waiting, 0
-            loads[0], waiting = waiting, 0
-        source, target = ends[0][link], ends[1][link]
-        one = claims[source, turn % 2] - turn * lanes
-        other = claims[target, turn % 2] - turn * lanes
-        lane = max(one, other)
-        if 0 <= min(one, other) < lane and waiting < size // 4:
-            lane = lanes
-            waiting += work[link]
-        else:
-            if lane < 0 or loads[lane] > size + size // 4:
-                lane = np.argmin(loads)
-            loads[lane] += work[link]
-            load += work[link]
-        dealt[link] = batch = turn * lanes + lane
-        for end in source, target:
-            if counts[end] < _DENSE:
-                claims[end, batch // lanes % 2] = batch
-    return dealt
+
+@kernel
+def _postpone(
+    batch: Int32s, sources: Int32s, targets: Int32s, new_nodes: int, node_count: int, lanes: int
+) -> None:
+    """Put off by a turn the relationships at a node that another lane may still be creating."""
+    created_in = np.full(node_count, -lanes, np.int32)
+    for write in range(new_nodes):
+        created_in[sources[write]] = batch[write]
+    for write in range(new_nodes, len(batch)):
+        one, other = created_in[sources[write]], created_in[targets[write]]
+        if 0 < batch[write] - one < lanes or 0 < batch[write] - other < lanes:
+            batch[write] += lanes

@@ -4,21 +4,20 @@ It writes only what differs. Whatever it is cut short at, no node has two clique
 that stay are untouched, so the next command goes on from there without any clearing up.
 """
 
-from typing import Any
-
 import numpy as np
-import pyarrow as pa
 from neo4j import ManagedTransaction
 
 from ..core.compiled import Int64s
 from ..core.forest import NO_PARENT
 from ..cypher import statement
+from .batches import write_together
+from .creation import new_memberships, new_nodes
 from .difference import GONE, Difference, Updates, matched_rows, unmatched
 from .form import Edges
-from .pull import integers, positions_in, pull_relationships
+from .pull import UNKNOWN, integers, positions_in, pull_relationships
 from .relationships import relate, unrelate
-from .rewire import rewire, unshelve
-from .schema import ARC, CLIQUE_KEYS, LEVEL_LABELS, MEMBER_OF, NAME_KEY, STANDS_FOR
+from .rewire import rewiring, unshelve
+from .schema import ARC, LEVEL_LABELS, MEMBER_OF, STANDS_FOR
 from .writer import Writer, run_checked
 
 
@@ -28,8 +27,7 @@ def move(writer: Writer, difference: Difference, retiring: Int64s | None = None)
     _release_members(writer, difference)
     for updates in difference.updates:
         _update(writer, name, updates)
-    nodes = _create_nodes(writer, difference)
-    rewire(writer, difference, nodes)
+    nodes = _build(writer, difference)
     if not difference.keeps_level_zero:
         _move_arcs(writer, difference, nodes)
         _move_origins(writer, difference, nodes)
@@ -59,40 +57,19 @@ def _update(writer: Writer, graph: str, updates: Updates) -> None:
     writer.write_batches("Updating nodes", update, len(updates.nodes))
 
 
-def _create_nodes(writer: Writer, difference: Difference) -> Int64s:
-    """Create the missing nodes and memberships, and return the internal id of each in the form."""
-    form, coming, name = difference.form, difference.coming, difference.snapshot.record.name
-    parent, is_vertex = form.forest.parent, coming < form.forest.vertex_count
-    vertices, cliques = coming[is_vertex], coming[~is_vertex]
-    nodes, stays = np.empty(len(parent), np.int64), difference.wanted_node != GONE
+def _build(writer: Writer, difference: Difference) -> Int64s:
+    """Write the nodes, memberships and links. Returns the internal id of each node of the form."""
+    forest, stays = difference.form.forest, difference.wanted_node != GONE
+    nodes = np.full(len(forest.parent), UNKNOWN, np.int64)
     nodes[difference.wanted_node[stays]] = difference.snapshot.nodes[stays]
-    if len(vertices):
-        rows = form.base.vertex_properties().take(vertices)
-        nodes[vertices] = _create(writer, "vertices", name, rows)
-    if len(cliques):
-        rows = form.clique_properties(cliques)
-        nodes[cliques] = _create(writer, "cliques", name, rows, form.level_labels(cliques))
-        members = np.flatnonzero(np.isin(parent, cliques))
-        members = members[np.argsort(parent[members], kind="stable")]
-        relate(writer, name, MEMBER_OF, nodes[members], nodes[parent[members]])
+    coming, members = new_nodes(difference, nodes), new_memberships(difference, nodes)
+    links, ties = rewiring(difference, nodes)
+    if difference.keeps_level_zero:  # the choice of groups is recorded before any link moves
+        write_together(writer, "Storing cliques", forest, coming, [members])
+        write_together(writer, "Moving links", forest, [], links, ties)
+    else:  # a new level 0 comes from its source again if the command stops
+        write_together(writer, "Storing the graph", forest, coming, [members, *links])
     return nodes
-
-
-def _create(
-    writer: Writer, what: str, graph: str, rows: pa.Table, labels: pa.Array | None = None
-) -> Int64s:
-    """Our own properties go as a list each, which is faster than a map for each node."""
-    ours = [key for key in rows.column_names if key in (*CLIQUE_KEYS, NAME_KEY)]
-
-    def create(transaction: ManagedTransaction, cut: slice) -> Int64s:
-        values: dict[str, Any] = {NAME_KEY: None} | rows[cut].select(ours).to_pydict()
-        attributes = rows[cut].drop_columns(ours)
-        values["attributes"] = attributes.to_pylist() if attributes.num_columns else None
-        values["label"] = None if labels is None else labels[cut].to_pylist()
-        created = transaction.run(statement(f"store/create_{what}"), values, graph=graph)
-        return integers(created.value()[0])
-
-    return np.concatenate(writer.write_batches(f"Storing {what}", create, len(rows)))
 
 
 def _move_arcs(writer: Writer, difference: Difference, nodes: Int64s) -> None:

@@ -4,109 +4,95 @@ Links that share an original edge are deleted and created in one transaction. So
 stops, every original edge is held by exactly one link, and rewiring can start again from there.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from neo4j import ManagedTransaction
 
 from ..core.compiled import Int32s, Int64s, offsets_of, run_places
 from ..cypher import statement
 from . import relationships
-from .batches import batches
+from .batches import NO_TIES, Ties, Writes
 from .difference import GONE, Difference, unmatched
-from .form import UNFOLDED, FoldedLinks, Form, ends_of, fold, summed_weights
+from .form import UNFOLDED, FoldedLinks, LevelZero, ends_of, fold, summed_weights
 from .schema import LINK
-from .writer import BATCH, Writer
+from .writer import Writer
 
 
-@dataclass(frozen=True)
-class _NewLinks:
-    """The folded links to create, and after them in their numbering the edges that stand alone."""
+def rewiring(difference: Difference, nodes: Int64s) -> tuple[list[Writes], Ties]:
+    """`nodes` has the internal id of each of the form's nodes, by the time that a link needs it."""
+    form, graph = difference.form, difference.snapshot.record.name
+    doomed, edge, of_edge = (
+        difference.doomed_links,
+        difference.wanted_edge,
+        difference.holders.of_edge,
+    )
+    is_moving = doomed[of_edge]
+    loose = unmatched(edge[~is_moving], len(form.holding_links))
+    is_plain = form.holding_links[loose] == UNFOLDED
+    old, folded, plain = np.flatnonzero(doomed), fold(form, loose[~is_plain]), loose[is_plain]
+    kinds = [
+        _deletions(difference, old),
+        _folded_links(graph, form.base, nodes, folded),
+        _plain_links(graph, form.base, nodes, plain),
+    ]
+    if not difference.keeps_level_zero:
+        return kinds, NO_TIES
+    new_of_edge, count = np.empty(len(form.holding_links), np.int64), len(folded.sources)
+    new_of_edge[folded.edges] = np.repeat(np.arange(count), np.diff(folded.offsets))
+    new_of_edge[plain] = count + np.arange(len(plain))
+    feeders = np.searchsorted(old, of_edge[is_moving])
+    return kinds, (feeders, len(old) + new_of_edge[edge[is_moving]])
 
-    graph: str
-    form: Form
-    nodes: Int64s
-    folded: FoldedLinks
-    plain: Int64s
 
-    @property
-    def sizes(self) -> Int64s:
-        return np.concatenate((np.diff(self.folded.offsets), np.ones(len(self.plain), np.int64)))
+def _deletions(difference: Difference, old: Int64s) -> Writes:
+    links, nodes = difference.holders, difference.snapshot.nodes
 
-    def ends(self) -> tuple[Int32s, Int32s]:
-        plain = self.form.base.edges.take(self.plain)
-        return (
-            np.concatenate((self.folded.sources, plain.sources), dtype=np.int32),
-            np.concatenate((self.folded.targets, plain.targets), dtype=np.int32),
-        )
+    def delete(transaction: ManagedTransaction, places: Int64s) -> None:
+        gone = old[places]
+        found = links.relationships[gone]
+        transaction.run(statement("store/shelve_properties"), relationships=found.tolist())
+        ends = nodes[links.sources[gone]], nodes[links.targets[gone]]
+        relationships.delete(transaction, LINK, found, *ends)
 
-    def create(self, transaction: ManagedTransaction, links: Int64s) -> None:
-        folded_count = len(self.folded.sources)
-        self._create_folded(transaction, links[links < folded_count])
-        edges = self.form.base.edges.take(self.plain[links[links >= folded_count] - folded_count])
-        ends = self.nodes[edges.sources], self.nodes[edges.targets]
-        relationships.create_plain(transaction, self.graph, LINK, *ends, edges.weights)
+    def in_form(ends: Int32s) -> Int32s:
+        """Only the order of the writes rests on this, so any node can stand for one that goes."""
+        numbers = difference.wanted_node[ends[old]]
+        return np.where(numbers == GONE, np.int32(0), numbers)
 
-    def _create_folded(self, transaction: ManagedTransaction, links: Int64s) -> None:
-        folded, base = self.folded, self.form.base
-        sizes = folded.offsets[links + 1] - folded.offsets[links]
-        offsets = offsets_of(sizes)
-        edges = base.edges.take(folded.edges[run_places(folded.offsets[links], sizes)])
+    return Writes(in_form(links.sources), in_form(links.targets), delete)
+
+
+def _folded_links(graph: str, base: LevelZero, nodes: Int64s, folded: FoldedLinks) -> Writes:
+    sizes = np.diff(folded.offsets)
+
+    def create(transaction: ManagedTransaction, links: Int64s) -> None:
+        offsets = offsets_of(sizes[links])
+        edges = base.edges.take(folded.edges[run_places(folded.offsets[links], sizes[links])])
         weights = edges.weights
+        sums = None if weights is None else summed_weights(weights, offsets)
         relationships.create(
             transaction,
             statement("store/create_folded_links"),
-            self.graph,
-            self.nodes[folded.sources[links]],
-            self.nodes[folded.targets[links]],
+            graph,
+            nodes[folded.sources[links]],
+            nodes[folded.targets[links]],
             offsets=offsets.tolist(),
             ends=ends_of(base.ids, edges).to_pylist(),
             weights=None if weights is None else weights.tolist(),
-            sums=None
-            if weights is None
-            else relationships.nullable(summed_weights(weights, offsets)),
+            sums=relationships.nullable(sums),
         )
 
+    return Writes(folded.sources.astype(np.int32), folded.targets.astype(np.int32), create, sizes)
 
-def rewire(writer: Writer, difference: Difference, nodes: Int64s) -> None:
-    """`nodes` are the internal ids of the form's nodes, which all exist by now."""
-    snapshot, form, links = difference.snapshot, difference.form, difference.holders
-    doomed, edge = difference.doomed_links, difference.wanted_edge
-    is_moving = doomed[links.of_edge]
-    loose = unmatched(edge[~is_moving], len(form.holding_links))
-    is_plain = form.holding_links[loose] == UNFOLDED
-    name = snapshot.record.name
-    new = _NewLinks(name, form, nodes, fold(form, loose[~is_plain]), loose[is_plain])
-    old, sizes = np.flatnonzero(doomed), new.sizes
-    if len(old) + len(sizes) == 0:
-        return
 
-    # A new level 0 comes from its source again if the command stops, so its edges need no ties.
-    moving = np.flatnonzero(is_moving & difference.keeps_level_zero)
-    new_of_edge = np.empty(len(form.holding_links), np.int64)
-    new_of_edge[np.concatenate((new.folded.edges, new.plain))] = np.repeat(
-        np.arange(len(sizes)), sizes
-    )
-    feeders, fed = np.searchsorted(old, links.of_edge[moving]), new_of_edge[edge[moving]]
+def _plain_links(graph: str, base: LevelZero, nodes: Int64s, plain: Int64s) -> Writes:
+    edges = base.edges.take(plain)
 
-    def move(transaction: ManagedTransaction, batch: Int64s) -> None:
-        gone = old[batch[batch >= len(sizes)] - len(sizes)]
-        if len(gone):
-            found = links.relationships[gone]
-            transaction.run(statement("store/shelve_properties"), relationships=found.tolist())
-            ends = snapshot.nodes[links.sources[gone]], snapshot.nodes[links.targets[gone]]
-            relationships.delete(transaction, LINK, found, *ends)
-        new.create(transaction, batch[batch < len(sizes)])
+    def create(transaction: ManagedTransaction, links: Int64s) -> None:
+        own = edges.take(links)
+        ends = nodes[own.sources], nodes[own.targets]
+        relationships.create_plain(transaction, graph, LINK, *ends, own.weights)
 
-    work = np.concatenate((sizes, np.ones(len(old), np.int64)))
-    # All nodes that go count as one, which comes after the form's.
-    numbers = np.where(difference.wanted_node == GONE, np.int32(len(nodes)), difference.wanted_node)
-    sources, targets = (
-        np.concatenate((coming, numbers[going[old]]))
-        for coming, going in zip(new.ends(), links[:2], strict=True)
-    )
-    cut = batches(sources, targets, work, (fed, feeders + len(sizes)), writer.lanes, BATCH)
-    writer.write_each("Moving links" if len(old) else "Storing links", move, cut)
+    return Writes(edges.sources, edges.targets, create)
 
 
 def unshelve(writer: Writer, graph: str, *, with_weights: bool = False) -> None:

@@ -1,6 +1,7 @@
 """Writes to one stored graph: under its lease, in bounded transactions, each taking effect once."""
 
 import itertools
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from .record import Record, as_properties, new_revision
 BATCH = 10_000
 """Nodes or relationships per transaction."""
 _MOST_LANES = 4
+_PATIENCE_SECONDS = 0.1  # between looks at Ctrl-C
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -59,6 +61,8 @@ class Writer:
         description: str,
         work: Callable[[ManagedTransaction, _Item], _Result],
         items: Sequence[_Item],
+        *,
+        in_order: bool = False,
     ) -> list[_Result]:
         """A transaction per item, several at a time."""
         with progress.task(description, len(items)) as advance:
@@ -68,29 +72,44 @@ class Writer:
                 advance(1)
                 return result
 
-            return self.in_lanes(one, items)
+            return self.in_lanes(one, items, in_order=in_order)
 
     def in_lanes(
-        self, work: Callable[[_Item, int], _Result], items: Sequence[_Item]
+        self,
+        work: Callable[[_Item, int], _Result],
+        items: Sequence[_Item],
+        *,
+        in_order: bool = False,
     ) -> list[_Result]:
-        """Each lane takes a stretch of the items: neighbouring ones would fight over nodes."""
+        """Each lane takes a stretch of the items: neighbouring ones would fight over nodes.
+
+        With `in_order` the lanes take turns instead. As an item then begins after the one before
+        it has, all that are `lanes` or more places before it have ended.
+        """
         if len(items) <= 1:
             return [work(item, 1) for item in items]
+        places, begun = range(len(items)), [threading.Event() for _ in items]
         cuts = np.linspace(0, len(items), self.lanes + 1).astype(int)
+        results: list[Any] = [None] * len(items)
         failures: list[Exception] = []
 
-        def follow(lane: int) -> list[_Result]:
-            own, interrupted = items[cuts[lane - 1] : cuts[lane]], stop_flag()
-            try:
-                return [work(item, lane) for item in own if not (failures or interrupted[0])]
-            except Exception as error:  # raised once all lanes rest, as clearing up may follow
-                failures.append(error)
-                return []
+        def follow(lane: int) -> None:
+            own = places[lane :: self.lanes] if in_order else places[cuts[lane] : cuts[lane + 1]]
+            for place in own:
+                while in_order and place and not begun[place - 1].wait(_PATIENCE_SECONDS):
+                    if stop_flag()[0]:
+                        return
+                begun[place].set()
+                try:
+                    if not (failures or stop_flag()[0]):
+                        results[place] = work(items[place], lane + 1)
+                except Exception as error:  # raised once all lanes rest, as clearing up may follow
+                    failures.append(error)
 
-        stretches = in_threads(follow, range(1, self.lanes + 1))
+        in_threads(follow, range(self.lanes))
         if failures:
             raise failures[0]
-        return [result for stretch in stretches for result in stretch]
+        return results
 
     def write_batches(
         self, description: str, work: Callable[[ManagedTransaction, slice], _Result], count: int

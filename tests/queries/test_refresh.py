@@ -10,10 +10,10 @@ import pytest
 
 import isoclique as ic
 from isoclique.core.definition import DEFAULT
-from isoclique.store import relationships
+from isoclique.store import batches, relationships, writer
 from support.commands import batched_modules
 from support.reference import clumpy
-from support.stored_form import dump, killed_after, with_data
+from support.stored_form import Killed, dump, killed_after, with_data
 
 RINGS = [
     pair for first in (1, 11, 21) for pair in itertools.combinations(range(first, first + 3), 2)
@@ -79,6 +79,34 @@ def test_killed_after_any_write_it_is_finished_by_a_repeat(db):
     assert len(forms) > 8
     assert all(form == forms[-1] for form in forms)
     assert db.rows(FORMER) == [{"id": "L1:1", "members": [1, 2, 3], "verdict": "fraud"}]
+
+
+def test_killed_while_one_lane_is_ahead_it_is_finished_by_a_repeat(db, monkeypatch):
+    """A folded link can then list vertices that are not there yet, and a clique lack members."""
+    monkeypatch.setattr(batches, "BATCH", 60)
+    monkeypatch.setattr(writer, "thread_count", lambda: 2)
+    old, new = clumpy(1, clumps=3), ic.expand(ic.barabasi_albert(12, 3, seed=1), 0.7, seed=1)
+    db.load_and_contract(new, "g", DEFAULT)
+    due, in_lanes, waiting = dump(db, "g"), writer.Writer.in_lanes, []
+
+    def overtaking(self, work, items, *, in_order=False):
+        if not in_order:
+            return in_lanes(self, work, items)
+        waiting[:] = items[ahead + 1 :]
+        for item in *items[: ahead - 1], items[ahead]:
+            work(item, 1)
+        raise Killed
+
+    for ahead in itertools.count(1):
+        db["g"].refresh(old)
+        with monkeypatch.context() as patch, pytest.raises(Killed):
+            patch.setattr(writer.Writer, "in_lanes", overtaking)
+            db["g"].refresh(new)
+        db["g"].refresh(new)
+        assert dump(db, "g") == due
+        if not waiting:
+            break
+    assert ahead > 5
 
 
 def test_only_the_difference_is_written(db, monkeypatch):

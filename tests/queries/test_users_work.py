@@ -94,7 +94,7 @@ def test_a_clique_that_the_user_renamed_is_work(db):
 
 
 def test_clearing_up_deletes_no_work(db):
-    assert killed_after(3, lambda: db.load(EDGES, "g"))
+    assert killed_after(2, lambda: db.load(EDGES, "g"))
     db.rows(VERTEX + "SET v.note = 'x'")
     assert_refused(db, ["restore", "replace", "drop"], "yours: 1 property")
 
