@@ -1,5 +1,5 @@
 # The isoclique command line. compose.yaml pairs it with Neo4j's own image.
-FROM python:3.12-slim
+FROM python:3.15-slim
 
 COPY . /tmp/isoclique
 RUN pip install --no-cache-dir /tmp/isoclique && rm -rf /tmp/isoclique
