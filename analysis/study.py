@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+lazy import matplotlib.pyplot as plt
 
 from ..core.errors import InputError
 from ..core.progress import task
@@ -57,8 +58,6 @@ class Analysis(Findings):
         if figure is not None and figure not in named:
             raise InputError(f"There is no figure {figure!r}. Choose from {', '.join(named)}.")
         if ax is None:
-            import matplotlib.pyplot as plt
-
             ax = plt.subplots(layout="constrained")[1]
         return named[figure or next(iter(named))].draw(ax)
 

@@ -1,9 +1,11 @@
 """One row of figures and answers for a hierarchy, and the picture of many such rows."""
 
 from dataclasses import asdict, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+lazy import matplotlib.pyplot as plt
+lazy from matplotlib.axes import Axes
 
 from ..core.definition import Definition
 from ..core.errors import InputError
@@ -11,9 +13,7 @@ from .conclusions import hierarchy_answers
 from .conclusions.answers import NO, UNCLEAR, YES
 from .statistics.evidence import Evidence, Gap
 from .statistics.inference import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from .report.plots import dress
 
 SETTINGS = ("component", "mu", "a", "n", "m", *(field.name for field in fields(Definition)))
 """The columns that say what a row is about, besides `graph` and `seed`."""
@@ -58,7 +58,7 @@ def row_labels(table: pd.DataFrame) -> list[str]:
     varying = varying_settings(table)
     rows: Any = table[["graph", *varying]].astype(object).where(table.notna(), None)
     return [
-        ", ".join(filter(None, [name, *map(_setting, varying, values)]))
+        ", ".join(filter(None, [name, *map(_setting, varying, values, strict=True)]))
         for name, *values in rows.to_numpy()
     ]
 
@@ -71,7 +71,7 @@ def _setting(name: str, value: Any) -> str:
     return f"{name} = {value:,.10g}"
 
 
-def plot_survey(table: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def plot_survey(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw how much each graph of a survey nests, and whether that is self-similar.
 
     Each line is a graph and definition, with a mark for each seed. A hollow mark is nesting that
@@ -86,15 +86,11 @@ def plot_survey(table: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
         >>> [label.get_text() for label in ax.get_yticklabels()]
         ['model, mu = 0.3', 'model, mu = 0.6']
     """
-    from .report.plots import dress
-
     if missing := {"graph", "nested", "hierarchy", "nested_share", *SETTINGS}.difference(table):
         raise InputError(f"The table has no column {min(missing)!r}. Give a result of survey.")
     labels = row_labels(table)
     lines = {label: line for line, label in enumerate(dict.fromkeys(labels))}
     if ax is None:
-        import matplotlib.pyplot as plt
-
         ax = plt.subplots(figsize=figure_inches(table), layout="constrained")[1]
     rows = table.assign(line=[lines[label] for label in labels]).fillna({"nested_share": 0})
     for answer, (marker, colour) in _MARKERS.items():

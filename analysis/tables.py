@@ -17,7 +17,7 @@ class Counts(NamedTuple):
 
     @classmethod
     def of(cls, values: ArrayLike) -> Self:
-        number = np.bincount(values)
+        number = np.bincount(np.asarray(values))
         return cls(np.flatnonzero(number), number[number > 0])
 
     @classmethod

@@ -3,22 +3,20 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+
+lazy from pyspark.sql import DataFrame
 
 from isoclique.loader.formats.options import Options
 from isoclique.loader.objects import GraphLike
 from isoclique.spark.session import explained, session_for
+lazy from isoclique.spark.edges import SparkEdges, edges_at, edges_in
 
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
-
-    from isoclique.spark.edges import SparkEdges
-
-AnyGraph: TypeAlias = "GraphLike | DataFrame | SparkEdges"
+type AnyGraph = GraphLike | DataFrame | SparkEdges
 
 
+# Quoted, or asking for its signature would fail where Spark is not installed.
 def on_spark(
-    edges: "DataFrame | str | os.PathLike[str]",
+    edges: "DataFrame | str | os.PathLike[str]",  # noqa: UP037
     *,
     master: str | None = None,
     columns: Sequence[str | int] | None = None,
@@ -26,7 +24,7 @@ def on_spark(
     header: bool | None = None,
     delimiter: str | None = None,
     mutual: bool = False,
-) -> "SparkEdges":
+) -> "SparkEdges":  # noqa: UP037
     """A graph for `find_cliques`, `hierarchy`, `rank` and `run` to work on in Spark.
 
     Those take a Spark DataFrame as it is, so this is needed only for a path or an option.
@@ -51,20 +49,14 @@ def on_spark(
     is_path = isinstance(edges, str | os.PathLike)
     session = session_for(master) if is_path else None
 
-    from isoclique.spark.edges import edges_at, edges_in
-
     with explained():
         return edges_at(session, os.fspath(edges), options) if is_path else edges_in(edges, options)
 
 
-def in_spark(graph: object) -> "SparkEdges | None":
+def in_spark(graph: object) -> SparkEdges | None:
     """The graph's edges if they are in Spark. Whoever holds such an object has imported Spark."""
     if "pyspark.sql" not in sys.modules:
         return None
-    from pyspark.sql import DataFrame
-
-    from isoclique.spark.edges import SparkEdges
-
     if isinstance(graph, DataFrame):
         return on_spark(graph)
     return graph if isinstance(graph, SparkEdges) else None

@@ -27,7 +27,7 @@ def connect(
     username: str | None = None,
     password: str | None = None,
     database: str | None = None,
-) -> "Database":
+) -> Database:
     """Open an address, a `neo4j.Driver`, a `py2neo.Graph` or a `LocalServer`.
 
     Args:
@@ -69,7 +69,7 @@ class Database:
 
     def load(
         self,
-        graph: "GraphLike | Selection",
+        graph: GraphLike | Selection,
         name: str,
         *,
         replace: bool = False,
@@ -95,7 +95,7 @@ class Database:
 
     def load_and_contract(
         self,
-        graph: "GraphLike | Selection",
+        graph: GraphLike | Selection,
         name: str,
         definition: Definition,
         *,
@@ -251,7 +251,7 @@ class Database:
 
     def _load(
         self,
-        graph: "GraphLike | Selection",
+        graph: GraphLike | Selection,
         name: str,
         definition: Definition | None,
         replace: bool,

@@ -32,7 +32,7 @@ _FOREST_TABLES = {"cliques": clique_table, "membership": membership_table}
 
 
 def export(
-    hierarchy: "Hierarchy | StoredGraph | GraphLike",
+    hierarchy: Hierarchy | StoredGraph | GraphLike,
     path: FilePath,
     *,
     level: int | None = None,

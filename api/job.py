@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import pandas as pd
 
@@ -23,9 +23,7 @@ from isoclique.memory import Isolation, analyze, hierarchy
 from isoclique.models import barabasi_albert, expand
 from isoclique.selection import Selection
 from isoclique.server.home import Home
-
-if TYPE_CHECKING:
-    from isoclique.analysis.study import Analysis
+lazy from isoclique.analysis.study import Analysis
 
 _SUFFIXES = r"(\.\w{1,8})?(\.(gz|bz2|xz|zip))?$"
 
@@ -36,7 +34,7 @@ class Run:
 
     name: str
     hierarchy: Hierarchy
-    analysis: "Analysis | None"
+    analysis: Analysis | None
     report: Path | None
     browser_url: str | None
 
@@ -50,7 +48,7 @@ class Run:
 
 
 def run(
-    graph: "AnyGraph | Selection | None" = None,
+    graph: AnyGraph | Selection | None = None,
     *,
     name: str | None = None,
     out: str | PathLike[str] | None = None,
@@ -121,7 +119,7 @@ def run(
 
 
 def write_report(
-    analysis: "Analysis", out: str | PathLike[str] | None, command: str | None, force: bool
+    analysis: Analysis, out: str | PathLike[str] | None, command: str | None, force: bool
 ) -> Path:
     """With its figures and tables into `out`; otherwise the page alone, in the local home."""
     if out is not None:

@@ -1,8 +1,7 @@
 """The job's steps on a graph that is not stored: in memory, or in Spark."""
 
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
-from isoclique import models
 from isoclique.cluster import AnyGraph, in_spark
 from isoclique.core import cliques as core_cliques
 from isoclique.core import hierarchy as core_hierarchy
@@ -11,9 +10,10 @@ from isoclique.core.definition import Definition
 from isoclique.core.graph import Graph
 from isoclique.core.hierarchy import Hierarchy
 from isoclique.loader.objects import GraphLike, as_graph
-
-if TYPE_CHECKING:
-    from isoclique.analysis.study import Analysis
+lazy from isoclique import models
+lazy from isoclique.analysis.statistics.evidence import Evidence
+lazy from isoclique.analysis.study import Analysis
+lazy from isoclique.spark import job
 
 
 class Isolation(TypedDict, total=False):
@@ -43,8 +43,6 @@ def find_cliques(graph: AnyGraph, **isolation: Unpack[Isolation]) -> Cliques:
     """
     definition = Definition(**isolation)
     if edges := in_spark(graph):
-        from isoclique.spark import job
-
         return job.find_cliques(edges, definition)
     return core_cliques.find_cliques(as_graph(graph), definition)
 
@@ -66,20 +64,18 @@ def hierarchy(
     """
     definition = Definition(**isolation)
     if edges := in_spark(graph):
-        from isoclique.spark import job
-
         return job.hierarchy(edges, definition, levels)
     return core_hierarchy.hierarchy(as_graph(graph), definition, levels=levels)
 
 
 def analyze(
-    graph: "AnyGraph | Hierarchy",
+    graph: AnyGraph | Hierarchy,
     *,
     name: str = "graph",
     seed: int = 1,
     rewirings: int | None = None,
     cutoff: int | None = None,
-) -> "Analysis":
+) -> Analysis:
     """Fit a hierarchy's distributions, compare them with theory and chance, and draw conclusions.
 
     Args:
@@ -94,9 +90,6 @@ def analyze(
         >>> ic.analyze(graph, rewirings=0).hierarchy.forest == graph.planted
         True
     """
-    from isoclique.analysis.statistics.evidence import Evidence  # a search alone needs none of it
-    from isoclique.analysis.study import Analysis
-
     levels = graph if isinstance(graph, Hierarchy) else hierarchy(graph)
     return Analysis(name, Evidence(levels, seed, rewirings, cutoff))
 

@@ -19,12 +19,13 @@ from isoclique.queries.selection.read import read_recorded
 from isoclique.selection import Selection
 from isoclique.store.pull import UNKNOWN
 from isoclique.stored import StoredGraph
+lazy from isoclique.spark import job
 
 _NAMES_SHOWN = 20
 
 
 def rank(
-    graph: "AnyGraph | StoredGraph | Selection",
+    graph: AnyGraph | StoredGraph | Selection,
     *,
     c: float = 5,
     strict: bool = False,
@@ -77,8 +78,6 @@ def rank(
             "Only your own nodes can be written to. Select them, or leave out --write."
         )
     if edges := in_spark(graph):
-        from isoclique.spark import job
-
         if names:
             raise InputError("Edges in Spark have no attributes to show. Leave out --show.")
         return Ranking(job.find_cliques(edges, definition), None)

@@ -6,10 +6,10 @@ from isoclique.core.cliques import Cliques
 from isoclique.core.graph import Graph
 from isoclique.memory import Isolation, find_cliques
 from isoclique.queries.selection.criteria import Criteria
-from isoclique.queries.selection.marks import write_marks
 from isoclique.queries.selection.own_graph import OwnGraph
-from isoclique.queries.selection.read import read_selection
 from isoclique.server.connection import Connection
+lazy from isoclique.queries.selection.marks import write_marks
+lazy from isoclique.queries.selection.read import read_selection
 
 
 class Selection:

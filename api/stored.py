@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -18,21 +18,19 @@ from isoclique.loader.objects import GraphLike, as_graph
 from isoclique.loader.read import read as read_file
 from isoclique.memory import Isolation, analyze
 from isoclique.queries import lifecycle, read
-from isoclique.queries.browse import graph_url
-from isoclique.queries.changes import Changes
-from isoclique.queries.check import check
-from isoclique.queries.check.findings import Check
-from isoclique.queries.contract import contract, restore
-from isoclique.queries.refresh import refresh
 from isoclique.queries.selection.own_graph import OwnGraph
-from isoclique.queries.selection.read import read_recorded
 from isoclique.selection import Selection
 from isoclique.server.connection import Connection
 from isoclique.store.catalogue import ready_record
 from isoclique.store.record import Record, describe
-
-if TYPE_CHECKING:
-    from isoclique.analysis.study import Analysis
+lazy from isoclique.analysis.study import Analysis
+lazy from isoclique.queries.browse import graph_url
+lazy from isoclique.queries.changes import Changes
+lazy from isoclique.queries.check import check
+lazy from isoclique.queries.check.findings import Check
+lazy from isoclique.queries.contract import contract, restore
+lazy from isoclique.queries.refresh import refresh
+lazy from isoclique.queries.selection.read import read_recorded
 
 _LAYOUT = ("format", "columns", "header", "delimiter", "encoding")
 
@@ -103,7 +101,7 @@ class StoredGraph:
 
     def refresh(
         self,
-        graph: "GraphLike | Selection | None" = None,
+        graph: GraphLike | Selection | None = None,
         *,
         parameters: Mapping[str, Any] | None = None,
         force: bool = False,
@@ -148,7 +146,7 @@ class StoredGraph:
 
     def analyze(
         self, *, seed: int = 1, rewirings: int | None = None, cutoff: int | None = None
-    ) -> "Analysis":
+    ) -> Analysis:
         """Compare the stored levels with theory and with chance.
 
         Args:

@@ -1,19 +1,18 @@
 """Hand a graph, or one clique of it, to code that uses py2neo."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import py2neo
 
 from isoclique.core.errors import InputError
 from isoclique.core.graph import Graph
 from isoclique.store.schema import LINK, VERTEX_LABELS
 
-if TYPE_CHECKING:
-    import py2neo
 
-
-def to_py2neo(graph: Graph, members: Iterable[Any] | None = None) -> "py2neo.Subgraph":
+# Quoted, or asking for its signature would fail where py2neo is not installed.
+def to_py2neo(graph: Graph, members: Iterable[Any] | None = None) -> "py2neo.Subgraph":  # noqa: UP037
     """A graph as unbound `Vertex` nodes and `LINK` relationships. It needs the py2neo extra.
 
     Args:
@@ -26,7 +25,7 @@ def to_py2neo(graph: Graph, members: Iterable[Any] | None = None) -> "py2neo.Sub
         (3, 3)
     """
     try:
-        from py2neo import Node, Relationship, Subgraph
+        Node, Relationship, Subgraph = py2neo.Node, py2neo.Relationship, py2neo.Subgraph
     except ImportError as error:
         raise InputError("py2neo is not installed. Install isoclique's py2neo extra.") from error
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,9 +22,9 @@ from isoclique.loader.files import FilePath, require_distinct, require_folder, w
 from isoclique.loader.objects import GraphLike, as_graph
 from isoclique.loader.write import TABLE_FORMATS, format_for, write_table
 from isoclique.models import barabasi_albert, expand
+lazy from isoclique.analysis.report.plots import figure_bytes
 
-_Value = TypeVar("_Value")
-Several: TypeAlias = Iterable[_Value] | _Value
+type Several[Value] = Iterable[Value] | Value
 _FIGURE_FORMATS = ("svg", "pdf", "png")
 _NO_MODEL = dict.fromkeys(("mu", "a", "n", "m"))
 
@@ -186,8 +186,6 @@ def _write(table: pd.DataFrame, output: FilePath | None, figure: FilePath | None
     if output is not None:
         write_table(table, output)
     if figure is not None:
-        from isoclique.analysis.report.plots import figure_bytes
-
         drawn = figure_bytes(partial(plot_survey, table), _suffix(figure), figure_inches(table))
         with whole_file(figure) as draft:
             draft.write_bytes(drawn)

@@ -1,4 +1,4 @@
 """The models' exact expectations, limits and bounds."""
 
 from isoclique.analysis.theory import *  # noqa: F403
-from isoclique.analysis.theory import __all__ as __all__  # type: ignore[attr-defined]
+from isoclique.analysis.theory import __all__ as __all__

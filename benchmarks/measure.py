@@ -26,7 +26,7 @@ class Timing:
     runs: int = 1
     result: Any = None
 
-    def __add__(self, other: "Timing") -> "Timing":
+    def __add__(self, other: Timing) -> Timing:
         runs = min(self.runs, other.runs)
         return Timing(self.seconds + other.seconds, max(self.peak, other.peak), runs, other.result)
 

@@ -17,7 +17,7 @@ import web_scale
 from measure import comparison_heading, heading, row
 
 USUAL = ["sizes", "search", "read", "generate", "start", "database"]
-PARTS: dict[str, Callable[["Setting"], None]] = {}
+PARTS: dict[str, Callable[[Setting], None]] = {}
 
 
 @dataclass

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Option
 
 import isoclique as ic
+lazy from isoclique.job import write_report
 
 from .options import Force, Json, Name, Out, database, with_groups
 from .output import print_json, print_table, printable
@@ -43,8 +44,6 @@ def analyze(
 
     Example: isoclique analyze web --out web-report
     """
-    from isoclique.job import write_report
-
     analysis = database()[name].analyze(**vars(statistics))
     report = write_report(analysis, out, this_command(), force)
     if as_json:
@@ -55,7 +54,7 @@ def analyze(
     show_analysis(analysis, report)
 
 
-def show_analysis(analysis: "ic.Analysis", report: Path | None) -> None:
+def show_analysis(analysis: ic.Analysis, report: Path | None) -> None:
     if comparison := analysis.comparison:
         print_table(comparison.summary(), "\nBeside the theory")
         for note in comparison.notes:

@@ -7,6 +7,7 @@ from typer import Argument, BadParameter, Option
 
 from .options import Json, database
 from .output import print_json, print_note, printable
+lazy from ..queries.browse import listing_url
 
 
 def browse(
@@ -27,8 +28,6 @@ def browse(
 
     Example: isoclique browse web --group L1:35
     """
-
-    from ..queries.browse import listing_url
 
     if name is not None:
         url = database()[name].browser_url(group=group, vertex=vertex)

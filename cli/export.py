@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 import isoclique as ic
+lazy from isoclique.exports import require_destination
+lazy from isoclique.loader.files import require_distinct
 
 from .isolation import Isolated
 from .options import Force, with_groups
@@ -53,9 +55,6 @@ def export(
 
     Example: isoclique export web.txt -o web.graphml --level 1
     """
-    from isoclique.exports import require_destination
-    from isoclique.loader.files import require_distinct
-
     require_destination(output, table, output_format)
     require_distinct([output], [graph, source.nodes], force=force)
     subject: Any = open_subject(graph, source)

@@ -51,7 +51,7 @@ def find(
         listing.point_to_the_rest(len(cliques))
 
 
-def _clique_row(cliques: "ic.Cliques", index: int) -> dict[str, Any]:
+def _clique_row(cliques: ic.Cliques, index: int) -> dict[str, Any]:
     members = cliques.vertices_of(index)
     vertices = members[:_MEMBERS_SHOWN]
     graph = cliques.graph

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, BadParameter, Option, Typer
 
 import isoclique as ic
+lazy from isoclique.exports import require_destination
+lazy from isoclique.loader.files import require_distinct
 
 from .options import Force, Json, Replace, Seed, database, with_groups
 from .output import print_note
@@ -36,7 +38,7 @@ class Expansion:
         if self.mu is None and self != Expansion(seed=self.seed):
             raise BadParameter("--a, --attach, --max-depth and --reduce need --mu")
 
-    def of(self, graph: "ic.Graph") -> "ic.Graph":
+    def of(self, graph: ic.Graph) -> ic.Graph:
         if self.mu is None:
             return graph
         # A model's drawn seed serves the expansion too, so that one number repeats the command.
@@ -59,9 +61,6 @@ class Destination:
     as_json: Json = False
 
     def check(self, inputs: Sequence[object]) -> None:
-        from isoclique.exports import require_destination
-        from isoclique.loader.files import require_distinct
-
         if self.output is None and self.name is None:
             raise BadParameter("say where the graph goes: -o FILE or --name NAME")
         require_distinct([self.output, self.planted], inputs, force=self.force)
@@ -72,7 +71,7 @@ class Destination:
 
 
 def _deliver(
-    make: Callable[[], "ic.Graph"],
+    make: Callable[[], ic.Graph],
     expansion: Expansion,
     to: Destination,
     inputs: Sequence[object] = (),

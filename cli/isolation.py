@@ -1,12 +1,11 @@
 """The options that say what counts as isolated."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
-if TYPE_CHECKING:
-    from isoclique.memory import Isolation
+lazy from isoclique.memory import Isolation
 
 Strict = Annotated[bool, Option("--strict", help="Ask for fewer than C k of them.")]
 Stars = Annotated[bool, Option("--stars", help="Isolated stars instead of cliques.")]
@@ -31,6 +30,6 @@ class Isolated:
     ] = None
     ignore_hubs: IgnoreHubs = False
 
-    def given(self) -> "Isolation":
+    def given(self) -> Isolation:
         given: Any = {k: v for k, v in vars(self).items() if v is not None and v is not False}
         return given  # type: ignore[no-any-return]

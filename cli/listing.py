@@ -11,6 +11,8 @@ from typer import BadParameter, Option
 import isoclique as ic
 
 from .options import Json
+lazy from ..loader.files import require_distinct, require_not_source
+lazy from ..loader.write import TABLE_FORMATS, format_for
 
 
 @dataclass
@@ -30,10 +32,8 @@ class Listing:
             raise BadParameter("--json and -o - both go to standard output, so give only one")
         require_table_path(self.output, inputs, force=force)
 
-    def write(self, table: Callable[[], Any], graph: "ic.Graph", *, force: bool) -> None:
+    def write(self, table: Callable[[], Any], graph: ic.Graph, *, force: bool) -> None:
         """The table is made only if a file is wanted."""
-        from ..loader.files import require_not_source
-
         if self.output:
             require_not_source(self.output, graph, force=force)  # a stored graph's file too
             ic.write_table(table(), self.output)
@@ -45,9 +45,6 @@ class Listing:
 
 def require_table_path(output: Path | None, inputs: list[object], *, force: bool) -> None:
     """Refuse before the work a file that is an input, or whose suffix is no table's."""
-    from ..loader.files import require_distinct
-    from ..loader.write import TABLE_FORMATS, format_for
-
     if output:
         require_distinct([output], inputs, force=force)
         format_for(output, None, TABLE_FORMATS)

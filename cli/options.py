@@ -21,10 +21,10 @@ Out = Annotated[
 Seed = Annotated[int | None, Option(help="Makes the result repeatable. By default one is drawn.")]
 
 
-_opened: list["ic.Database"] = []
+_opened: list[ic.Database] = []
 
 
-def database() -> "ic.Database":
+def database() -> ic.Database:
     """The command's one connection."""
     if not _opened:
         _opened.append(ic.connect())

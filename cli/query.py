@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+lazy import pandas as pd
 
 import isoclique as ic
 
@@ -47,8 +48,6 @@ def query(
 
 
 def _write(columns: list[str], rows: list[dict[str, Any]], output: Path) -> None:
-    import pandas as pd
-
     # As objects, or a column of ids with a null in it would turn into floats.
     ic.write_table(pd.DataFrame(finite(rows), columns=columns, dtype=object), output)
 

@@ -30,7 +30,7 @@ _BETWEEN = " | "
 _Group = dict[str, Any]
 
 
-def print_ranking(ranking: "ic.Ranking", limit: int) -> None:
+def print_ranking(ranking: ic.Ranking, limit: int) -> None:
     width = shutil.get_terminal_size((_WIDTH_IN_A_PIPE, 0)).columns
     count = "1 group" if len(ranking) == 1 else f"{len(ranking):,} groups"
     title = f"{count}, from {ranking.found:,} isolated {ranking.definition}."
@@ -47,7 +47,7 @@ def _print_groups(groups: list[_Group], width: int) -> None:
     rows = [[_HEADINGS[key] for key in keys]]
     rows += [[_figure(key, group[key]) for key in keys] for group in groups]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    heading, *figures = ("  ".join(map(str.rjust, row, widths)) for row in rows)
+    heading, *figures = ("  ".join(map(str.rjust, row, widths, strict=True)) for row in rows)
     print(f"\n{heading}  group")
     for line, group in zip(figures, groups, strict=True):
         print(f"{line}  {_shortened(cell(group['group']), width - len(line) - 2)}")

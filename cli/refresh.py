@@ -34,7 +34,7 @@ def refresh(
         _show(changes)
 
 
-def _show(changes: "ic.Changes") -> None:
+def _show(changes: ic.Changes) -> None:
     print(printable(f"{changes.name} stands at level {changes.level}."))
     for what, counts in ("Vertices", changes.vertices), ("Edges", changes.edges):
         print("{}: {total:,}, with {added:,} added and {removed:,} removed".format(what, **counts))

@@ -15,7 +15,7 @@ def this_command() -> str:
     return shlex.join(["isoclique", *sys.argv[1:]])
 
 
-def show_levels(hierarchy: "ic.Hierarchy") -> None:
+def show_levels(hierarchy: ic.Hierarchy) -> None:
     records: list[dict[str, Any]] = list(hierarchy.records())
     if len(records) > _MOST_LEVELS:
         records[_MOST_LEVELS - 10 : -5] = [{"level": "..."}]

@@ -1,11 +1,12 @@
 """The command that does the whole job."""
 
 import shlex
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import BadParameter, Option
 
 import isoclique as ic
+lazy from isoclique.cluster import AnyGraph
 
 from .analyze import Statistics, show_analysis
 from .isolation import Isolated
@@ -13,9 +14,6 @@ from .options import Force, Json, Out, Replace, with_groups
 from .output import print_json
 from .results import show_levels, this_command
 from .source import File, Source, Spark, graph_line
-
-if TYPE_CHECKING:
-    from isoclique.cluster import AnyGraph
 from .stored import Attach
 
 

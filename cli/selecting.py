@@ -46,7 +46,7 @@ class Selecting:
     def is_selection(self) -> bool:
         return bool(self.label or self.type or self.via or self.pairs)
 
-    def select(self, **reading: Any) -> "ic.Selection":
+    def select(self, **reading: Any) -> ic.Selection:
         """`reading` holds the options that apply to files too, such as `mutual` and `weight`."""
         return database().select(
             self.label or (),

@@ -1,7 +1,7 @@
 """`isoclique server`: start, stop and inspect the local Neo4j."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -9,9 +9,7 @@ import isoclique as ic
 
 from .options import Json
 from .output import print_result
-
-if TYPE_CHECKING:
-    from ..server.status import Status
+lazy from ..server.status import Status
 
 app = typer.Typer(help="Start, stop and inspect the local Neo4j.", no_args_is_help=True)
 
@@ -65,5 +63,5 @@ def status(as_json: Json = False) -> None:
     _show(ic.LocalServer().status(), as_json)
 
 
-def _show(status: "Status", as_json: bool) -> None:
+def _show(status: Status, as_json: bool) -> None:
     print_result(as_json, asdict(status), *str(status).split("\n"))

@@ -1,7 +1,7 @@
 """Where a command gets its graph, and how it says what it got."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -10,9 +10,7 @@ import isoclique as ic
 from ..core.source import read_as
 from .output import closing_notes, print_result, printable
 from .selecting import Selecting
-
-if TYPE_CHECKING:
-    from ..spark.edges import SparkEdges
+lazy from ..spark.edges import SparkEdges
 
 File = Annotated[
     str | None, Argument(metavar="[FILE]", help="A graph file or folder; - for standard input.")
@@ -59,7 +57,7 @@ class Source(Selecting):
         bool, Option("--largest-component", help="Keep only the largest connected component.")
     ] = False
 
-    def open(self, file: str | None) -> "ic.Graph | ic.Selection":
+    def open(self, file: str | None) -> ic.Graph | ic.Selection:
         """The file's `Graph`, or the `Selection`."""
         if self.is_selection:
             self._refuse("is for a file", *_FOR_FILES)
@@ -70,19 +68,19 @@ class Source(Selecting):
             raise BadParameter(f"give a file, or choose Neo4j data with {_SELECTORS}")
         return self.read(file)
 
-    def graph(self, file: str | None) -> "ic.Graph":
+    def graph(self, file: str | None) -> ic.Graph:
         """The same, with a selection read into memory."""
         opened = self.open(file)
         return opened if isinstance(opened, ic.Graph) else opened.to_graph()
 
-    def read(self, file: str) -> "ic.Graph":
+    def read(self, file: str) -> ic.Graph:
         """The file's graph. Standard error says which format and columns were read."""
         self._refuse(f"needs {_SELECTORS}", *Selecting.__dataclass_fields__)
         graph = ic.read(file, **self.given())
         closing_notes.append(f"Read {file} as {read_as(graph.source)}.")
         return graph
 
-    def on_spark(self, path: str | None, master: str) -> "SparkEdges":
+    def on_spark(self, path: str | None, master: str) -> SparkEdges:
         self._refuse("does not work with --spark", *sorted(vars(self).keys() - _FOR_SPARK))
         if path is None or path == "-":
             raise BadParameter("--spark needs the path of Parquet or CSV files")
@@ -106,7 +104,7 @@ class Source(Selecting):
             raise BadParameter(f"--{name.replace('_', '-')} {why}")
 
 
-def graph_line(subject: str, graph: "ic.Graph") -> str:
+def graph_line(subject: str, graph: ic.Graph) -> str:
     line = f"{subject}: {graph.vertex_count:,} vertices, {graph.edge_count:,} edges"
     if graph.dropped_loops or graph.dropped_repeats or graph.dropped_one_way:
         line += f"; dropped {graph.dropped_loops:,} loops and {graph.dropped_repeats:,} repeats"
@@ -115,6 +113,6 @@ def graph_line(subject: str, graph: "ic.Graph") -> str:
     return printable(line)
 
 
-def show_graph(subject: str, graph: "ic.Graph", as_json: bool, **more: Any) -> None:
+def show_graph(subject: str, graph: ic.Graph, as_json: bool, **more: Any) -> None:
     result = {**more, **graph.summary(), "source": graph.source}
     print_result(as_json, result, graph_line(subject, graph))

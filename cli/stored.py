@@ -11,6 +11,7 @@ from .options import Force, Json, Name, Replace, database, with_groups
 from .output import print_json, print_note, print_result, print_table, printable
 from .results import show_levels
 from .source import File, Source, show_graph
+lazy from ..store.record import State, describe
 
 Attach = Annotated[
     bool, Option("--attach", help="With --key, also tie each vertex to your node by STANDS_FOR.")
@@ -97,8 +98,6 @@ def drop(name: Name, force: Force = False, as_json: Json = False) -> None:
 
 
 def _listed(record: dict[str, Any]) -> dict[str, Any]:
-    from ..store.record import State, describe  # at the top, it would slow --help and completion
-
     is_readable = record["state"] in list(State)
     shown = record | {"source": describe(record["source"]) if is_readable else ""}
     read_at = str(shown.pop("read_at") or "")

@@ -16,7 +16,7 @@ NameOrFile = Annotated[
 ]
 
 
-def open_subject(given: str | None, source: Source) -> "ic.Graph | ic.StoredGraph | ic.Selection":
+def open_subject(given: str | None, source: Source) -> ic.Graph | ic.StoredGraph | ic.Selection:
     """A file wins over a stored graph of its name, so that reading one never starts a server."""
     if source.is_selection or given is None or given == "-":
         return source.open(given)

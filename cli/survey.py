@@ -16,6 +16,7 @@ from .isolation import IgnoreHubs, Stars
 from .options import Force, Json, with_groups
 from .output import print_json, print_table
 from .source import Source
+lazy from ..analysis.survey import row_labels
 
 _MOST_SEEDS = 100_000
 _SHOWN = {
@@ -121,8 +122,6 @@ def survey(
 
 
 def _print_rows(table: Any, rows: list[dict[str, Any]]) -> None:
-    from ..analysis.survey import row_labels
-
     seed = {"seed": "seed"} if table["seed"].nunique() > 1 else {}
     print_table(
         {"graph": label} | {head: _cell(key, row[key]) for key, head in (seed | _SHOWN).items()}

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from .compiled import Flags, Int32s, Int64s, interruptibly
 from .definition import DEFAULT, Definition
@@ -15,16 +16,13 @@ from .rows import Rows
 from .search import Groups, search
 from .selection import by_preference, disjoint
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 def rows_of(graph: Graph) -> Rows:
     require_whole(graph)
     return Rows(graph.indptr, graph.degrees, graph.indices)
 
 
-def find_cliques(graph: Graph, definition: Definition = DEFAULT) -> "Cliques":
+def find_cliques(graph: Graph, definition: Definition = DEFAULT) -> Cliques:
     """All isolated cliques, overlapping ones included."""
     return Cliques(graph, definition, search(rows_of(graph), definition.kind))
 
@@ -111,7 +109,7 @@ class Cliques:
         """
         return pd.DataFrame(self.columns()).rename_axis("clique")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """The size distribution, on log-log axes.
 
         Args:

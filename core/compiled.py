@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -27,30 +27,27 @@ Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 _ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _PATIENCE = 0.1  # seconds between looks at the stop flag; on Windows, also at Ctrl-C
 _NEVER = np.zeros(1, np.bool_)
 _own = threading.local()
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     # The last two would otherwise be inherited from an `inline` caller.
     options = {"nogil": True, "_nrt": True, "forceinline": False}
     compiled = numba.njit(**options, **_ALWAYS)(function)
     compiled._cache = cache_for(function)
-    return cast(_Function, compiled)
+    return cast(Function, compiled)
 
 
-def inline(function: _Function) -> _Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """A small step of a kernel, pasted into its caller. It cannot allocate or return an array.
 
     Without numba's runtime it does not count references to its arrays. Each count is an atomic
     write, and the threads of a hot loop would fight over it.
     """
-    return cast(_Function, register_jitable(_nrt=False, forceinline=True, **_ALWAYS)(function))
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_ALWAYS)(function))
 
 
 def thread_count() -> int:
@@ -58,7 +55,7 @@ def thread_count() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
-def in_threads(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`work` of each item, in the items' order. The first error, or Ctrl-C, ends it."""
     threads = min(thread_count(), len(items))
     if threads > 1:
@@ -66,7 +63,7 @@ def in_threads(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list
     return [_unless_stopped(work, item) for item in items]
 
 
-def interruptibly(work: Callable[..., _Result], *arguments: Any) -> _Result:
+def interruptibly[Result](work: Callable[..., Result], *arguments: Any) -> Result:
     """`work(*arguments)`, which Ctrl-C ends at once even in the middle of a kernel."""
     if threading.current_thread() is not threading.main_thread():
         return _unless_stopped(work, *arguments)
@@ -78,15 +75,15 @@ def stop_flag() -> Flags:
     return getattr(_own, "stop", _NEVER)
 
 
-def _unless_stopped(work: Callable[..., _Result], *arguments: Any) -> _Result:
+def _unless_stopped[Result](work: Callable[..., Result], *arguments: Any) -> Result:
     if stop_flag()[0]:
         raise CancelledError
     return work(*arguments)
 
 
-def _on_workers(
-    work: Callable[[_Item], _Result], items: Sequence[_Item], threads: int
-) -> list[_Result]:
+def _on_workers[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> list[Result]:
     """The standard library's pools will not do: the process could not exit before they end."""
     results: list[Any] = [None] * len(items)
     places, stop = iter(range(len(items))), np.zeros(1, np.bool_)

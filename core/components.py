@@ -1,6 +1,8 @@
 """The largest connected component of sorted rows."""
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from .compiled import Flags, Int32s, Int64s
 from .errors import LimitError
@@ -8,9 +10,6 @@ from .errors import LimitError
 
 def in_largest_component(indptr: Int64s, indices: Int32s) -> Flags:
     """Which vertices are in it. Of equally large ones it is that with the first vertex."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
     if len(indices) >= 2**31:
         raise LimitError(f"Components take under {2**30:,} edges. Leave out --largest-component.")
     ones, count = np.broadcast_to(1.0, len(indices)), len(indptr) - 1

@@ -87,7 +87,7 @@ class Forest:
         keys = self.level[count:].astype(np.int64) << 32 | self.first_vertex[count:]
         return np.argsort(keys, kind="stable") + count
 
-    def canonical(self) -> "Forest":
+    def canonical(self) -> Forest:
         """The same forest with its nodes numbered in `canonical_order`."""
         if np.all(np.diff(self._clique_order) == 1):
             return self
@@ -96,7 +96,7 @@ class Forest:
         number[order] = np.arange(len(order))
         return Forest(self.vertex_count, number[self.parent[order]], self.level[order])
 
-    def up_to(self, level: int) -> "Forest":
+    def up_to(self, level: int) -> Forest:
         """A canonical forest without its cliques above `level`."""
         kept = int(np.searchsorted(self.level, level, side="right"))
         parent = np.where(self.parent[:kept] < kept, self.parent[:kept], np.int32(NO_PARENT))

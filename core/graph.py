@@ -48,7 +48,7 @@ class Graph:
     """The links with their directions, repeats and loops: a model's, or those kept on request."""
     arc_weights: Floats | None = None
     """The weight of each of the `arcs`, or NaN for one that has none."""
-    as_mutual: "Callable[[], Graph] | None" = None
+    as_mutual: Callable[[], Graph] | None = None
     """Reads the input again, with only opposite arcs as edges; None where it cannot."""
     planted: Forest | None = None
     """The trees that a clique expansion grew."""

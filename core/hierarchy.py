@@ -98,7 +98,7 @@ class Hierarchy(Levels):
         index = pd.Index(ids_of(np.arange(len(holders))), name="vertex", tupleize_cols=False)
         return pd.DataFrame(columns, index)
 
-    def _group_ids(self, nodes: Int32s) -> "pd.Index[Any]":
+    def _group_ids(self, nodes: Int32s) -> pd.Index[Any]:
         """Missing for a vertex, and for `NO_PARENT`."""
         forest, count = self.forest, self.forest.vertex_count
         ids = group_ids(self.graph.given_ids, forest.level[count:], forest.first_vertex[count:])

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from .compiled import Int32s, Int64s, kernel
 from .definition import Definition
 from .errors import InputError
 from .forest import Forest
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 GONE, COME, FOUND, CHOSEN = range(4)
 _COMMON_VALUES = 2**16
@@ -132,7 +129,7 @@ class Levels:
         if level not in range(self.depth + 1):
             raise InputError(f"There is no level {level}. Choose one from 0 to {self.depth}.")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Every level's size distribution, overlaid on log-log axes.
 
         Args:

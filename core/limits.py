@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 import psutil
+lazy import pyarrow as pa
 
 from .errors import LimitError
 
@@ -51,8 +52,6 @@ def release_pages(edges: int | None = None) -> None:
 
     Taking the pages again costs time, so a job that is known to have few `edges` keeps them.
     """
-    import pyarrow as pa
-
     if edges is not None and edges <= _FEW_EDGES:
         return
     with _releasing:  # `release_unused` acts on the default pool, whichever pool it is called on
@@ -63,8 +62,6 @@ def release_pages(edges: int | None = None) -> None:
 
 def _budgets() -> list[tuple[int, int]]:
     """The size of the machine's memory and of each cap on it, and how much of that is taken."""
-    import pyarrow as pa
-
     pa.allocate_buffer(1)  # Arrow reserves its address space at its first use
     machine, process = psutil.virtual_memory(), psutil.Process()
     budgets = [(machine.total, machine.total - machine.available)]

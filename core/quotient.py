@@ -24,7 +24,7 @@ class Edges(NamedTuple):
     counts: Int64s | None
 
     @classmethod
-    def joined(cls, parts: Iterable["Edges"]) -> "Edges":
+    def joined(cls, parts: Iterable[Edges]) -> Edges:
         fields: list[Any] = list(zip(*parts, strict=True))
         return cls._make(None if each[0] is None else np.concatenate(each) for each in fields)
 

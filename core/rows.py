@@ -15,7 +15,7 @@ class Rows(NamedTuple):
     degrees: Int32s
     neighbours: Int32s
 
-    def fetch(self, vertices: Int32s) -> "Rows":
+    def fetch(self, vertices: Int32s) -> Rows:
         """A graph in memory is its own `RowSource`."""
         return self
 

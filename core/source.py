@@ -37,9 +37,9 @@ class GraphSource(TypedDict, total=False):
     expansion: dict[str, Any]
 
     # A level of another graph, or a part of a model's, to which the model's theory does not apply.
-    contraction_of: "GraphSource"
+    contraction_of: GraphSource
     level: int
-    component_of: "GraphSource"
+    component_of: GraphSource
 
 
 def read_as(source: GraphSource) -> str:

@@ -15,7 +15,7 @@ def checked_weights(weights: ArrayLike, arc_count: int) -> Floats | None:
     """One number per arc, with NaN for none; or None if no arc has a weight."""
     try:
         checked = np.asarray(weights, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("A weight is not a number. Give numbers, with NaN for none.") from None
     if checked.shape != (arc_count,):
         raise InputError(f"There are {arc_count:,} arcs. Give one weight for each.")

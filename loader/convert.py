@@ -2,20 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
 
 from ..core import progress
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.quotient import Edges
 from .listing import Listing, edge_values
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _KEEPERS = "SciPy, NetworkX and igraph keep them."
 
@@ -66,7 +64,7 @@ def to_scipy(
     *,
     values: Literal["weight", "edges"] | None = "weight",
     directed: bool | None = None,
-) -> "csr_array[Any]":
+) -> csr_array[Any]:
     """The adjacency matrix. Row i is the vertex `graph.ids[i]`, and row i of `vertex_table`.
 
     Args:
@@ -80,8 +78,6 @@ def to_scipy(
         >>> ic.to_scipy(ic.Graph.from_edges(2, [0], [1], weights=[2.5])).toarray().tolist()
         [[0.0, 2.5], [2.5, 0.0]]
     """
-    from scipy.sparse import csr_array
-
     if values not in ("weight", "edges", None):
         raise InputError(f'There are no values {values!r}. Choose "weight", "edges" or None.')
     listing = Listing(graph, directed)

@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
+lazy import igraph
+lazy import networkx
+lazy from scipy.sparse import sparray, spmatrix
 
 from ..core.compiled import interruptibly
 from ..core.errors import InputError
@@ -27,25 +30,20 @@ from .formats.tabular.columns import Strength, has_pair, named_pairs
 from .formats.tabular.frames import from_frame, is_frame, is_instance
 from .read import read_with
 
-if TYPE_CHECKING:
-    import igraph
-    import networkx
-    from scipy.sparse import sparray, spmatrix
-
-GraphLike: TypeAlias = Union[
-    Graph,
-    str,
-    os.PathLike[str],
-    pd.DataFrame,
-    pa.Table,
-    NDArray[Any],
-    "sparray[Any]",
-    "spmatrix[Any]",
-    "networkx.Graph",
-    "igraph.Graph",
-    Mapping[Any, Iterable[Any]],
-    Iterable[Iterable[Any]],
-]
+type GraphLike = (
+    Graph
+    | str
+    | os.PathLike[str]
+    | pd.DataFrame
+    | pa.Table
+    | NDArray[Any]
+    | sparray[Any]
+    | spmatrix[Any]
+    | networkx.Graph
+    | igraph.Graph
+    | Mapping[Any, Iterable[Any]]
+    | Iterable[Iterable[Any]]
+)
 """Whatever `as_graph` takes: a graph, a path, a table of edges, a matrix or pairs of ids."""
 
 _MOST_COLUMNS = 100

@@ -84,7 +84,7 @@ def write_vertex_table(listing: Listing, path: FilePath) -> None:
 
 
 def write_table(
-    table: "pd.DataFrame | pa.Table | Iterable[pa.Table]",
+    table: pd.DataFrame | pa.Table | Iterable[pa.Table],
     path: FilePath,
     *,
     format: str | None = None,
@@ -128,7 +128,7 @@ def _from_pandas(frame: pd.DataFrame) -> pa.Table:
     for _, column in frame.items():
         try:
             columns.append(pa.array(column, from_pandas=True))
-        except (pa.ArrowException, OverflowError, UnicodeError):  # mixed ids, or a file's name
+        except pa.ArrowException, OverflowError, UnicodeError:  # mixed ids, or a file's name
             columns.append(pa.array(column.map(_printed, na_action="ignore"), from_pandas=True))
     return pa.Table.from_arrays(columns, [str(name) for name in frame.columns])
 

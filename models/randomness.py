@@ -15,7 +15,7 @@ def stream_key(seed: int, name: str) -> int:
     return int.from_bytes(digest, "little", signed=True)
 
 
-def numpy_stream(seed: int, name: str) -> "np.random.Generator":
+def numpy_stream(seed: int, name: str) -> np.random.Generator:
     return np.random.Generator(np.random.PCG64(stream_key(seed, name) % 2**64))
 
 

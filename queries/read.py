@@ -1,7 +1,6 @@
 """Questions to a stored graph. They take no lock, and never answer from a half-made level."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from ..core import progress
 from ..core.cliques import Cliques, find_cliques
@@ -19,10 +18,10 @@ from ..store.record import Record
 from ..store.snapshot import read_snapshot
 from ..store.writer import writing
 
-_Answer = TypeVar("_Answer")
 
-
-def undisturbed(connection: Connection, name: str, ask: Callable[[Record], _Answer]) -> _Answer:
+def undisturbed[Answer](
+    connection: Connection, name: str, ask: Callable[[Record], Answer]
+) -> Answer:
     """`ask`'s answer, provided that no command wrote the graph meanwhile."""
     record = ready_record(connection, name)
     if is_outdated(record):

@@ -5,9 +5,10 @@ import os
 import random
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self
 
 import neo4j
+lazy import py2neo
 
 from ..core import progress
 from ..core.errors import InputError, ServerError
@@ -16,10 +17,6 @@ from .address import Address, parse
 from .interruption import Metadata, in_session
 from .local import LocalServer
 
-if TYPE_CHECKING:
-    import py2neo
-
-T = TypeVar("T")
 Row = dict[str, Any]
 
 _jitter = random.SystemRandom()  # Leaves the user's seeded `random` alone.
@@ -76,7 +73,9 @@ class Connection:
     def write(self, query: str, /, **params: Any) -> list[Row]:
         return self.transact(lambda tx: _rows(tx.run(query, params)))
 
-    def transact(self, work: Callable[[neo4j.ManagedTransaction], T], *, write: bool = True) -> T:
+    def transact[T](
+        self, work: Callable[[neo4j.ManagedTransaction], T], *, write: bool = True
+    ) -> T:
         """Run `work` in one transaction. It may be repeated, even after it has committed."""
 
         def attempt(session: neo4j.Session, tag: Metadata) -> T:
@@ -119,7 +118,7 @@ class Connection:
 
         return self._persist(attempt, failures.patience_before_sending)
 
-    def _persist(
+    def _persist[T](
         self, attempt: Callable[[neo4j.Session, Metadata], T], patience: Callable[[Any], float]
     ) -> T:
         """Repeat `attempt` for as many seconds as `patience` gives to the error that it raises."""
@@ -163,7 +162,7 @@ def _rows(result: neo4j.Result) -> list[Row]:
 
 
 def connect(
-    target: "str | neo4j.Driver | py2neo.Graph | LocalServer | None" = None,
+    target: str | neo4j.Driver | py2neo.Graph | LocalServer | None = None,
     *,
     username: str | None = None,
     password: str | None = None,

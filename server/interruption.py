@@ -6,14 +6,12 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from typing import TypeVar
 
 import neo4j
 
 from ..core.errors import ServerError
 from .failures import DRIVER_ERRORS
 
-T = TypeVar("T")
 Metadata = dict[str, str]
 
 _SECONDS_TO_TERMINATE = 1.0  # A server that has stalled must not hold up Ctrl-C.
@@ -24,7 +22,7 @@ _TERMINATE = (
 )
 
 
-def in_session(
+def in_session[T](
     open_session: Callable[[], neo4j.Session], use: Callable[[neo4j.Session, Metadata], T]
 ) -> T:
     """Call `use` with a session, and the metadata by which its transaction can be found and ended.
@@ -55,7 +53,7 @@ def in_session(
         raise
 
 
-def _in_background(work: Callable[[], T]) -> Future[T]:
+def _in_background[T](work: Callable[[], T]) -> Future[T]:
     """An executor would hold the process until the work ends."""
     outcome: Future[T] = Future()
 

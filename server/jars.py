@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from .folders import cache_folder
 from .pinned import Jar, read_list
+lazy from .download import download_all
 
 NEO4J = Path(__file__).with_name("neo4j.tsv")
 BROWSER = Path(__file__).with_name("browser.tsv")
@@ -17,8 +18,6 @@ def fetch(listing: Path) -> Path:
     jars = read_list(listing)
     folder = cache_folder() / f"{listing.stem}-{fingerprint(*(jar.sha256 for jar in jars))}"
     if _missing(jars, folder):
-        from .download import download_all  # Its libraries are slow to import.
-
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             for draft in folder.glob(".*.part*"):  # Left by a kill.

@@ -9,7 +9,7 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +23,6 @@ from .held import SomeRows
 _ARCS_PER_BLOCK = 2**21
 _NEIGHBOURING_KEYS = 256  # share a block, so that most of a crawl's arcs travel once
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
-
-_Item = TypeVar("_Item")
 
 
 class Parcel(NamedTuple):
@@ -131,7 +129,7 @@ def chosen(arcs: Parcel, places: NDArray[Any]) -> Parcel:
     return Parcel(arcs.sources.take(places), arcs.targets.take(places), weights)
 
 
-def _once_all_have_come(items: Iterable[_Item]) -> Iterator[_Item]:
+def _once_all_have_come[Item](items: Iterable[Item]) -> Iterator[Item]:
     """The items, by way of a nameless file.
 
     If a worker writes while its input is backed up, its TCP connection to Java can stall for good:

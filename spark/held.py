@@ -20,10 +20,10 @@ class SomeRows(NamedTuple):
     @classmethod
     def taken(
         cls, vertices: Int32s, starts: Int64s, lengths: NDArray[Any], neighbours: Int32s
-    ) -> "SomeRows":
+    ) -> SomeRows:
         return cls(vertices, lengths.astype(np.int32), neighbours[run_places(starts, lengths)])
 
-    def split(self, choices: Iterable[Int32s]) -> Iterator["SomeRows"]:
+    def split(self, choices: Iterable[Int32s]) -> Iterator[SomeRows]:
         """The rows of each choice of the vertices, which must ascend here."""
         offsets = offsets_of(self.lengths)
         for vertices in choices:

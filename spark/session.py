@@ -11,13 +11,18 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from py4j.protocol import Py4JJavaError
+lazy from pyspark import SparkConf, SparkContext, StorageLevel
+lazy from pyspark.errors import PySparkException
+lazy from pyspark.java_gateway import launch_gateway
+lazy from pyspark.sql import SparkSession
 
 from ..core import errors, progress
 from ..core.errors import InputError, SparkError
 from ..core.limits import usable_memory
 
-_Data = TypeVar("_Data")
 _OURS = re.compile(r"^isoclique\.core\.errors\.(\w+): (.*)", re.MULTILINE)
 _CAUSES = re.compile(r"^(?:Caused by)?:? ?[\w.]*(?:Error|Exception): (.*)", re.MULTILINE)
 _ON_THIS_MACHINE = {
@@ -32,8 +37,6 @@ def session_for(master: str | None) -> Any:
     """The user's own session if there is one. A new one lasts as long as the process."""
     if find_spec("pyspark") is None:
         raise SparkError('Spark is not installed. In a clone, run `pip install ".[spark]"`.')
-    from pyspark.sql import SparkSession
-
     if own := SparkSession.getActiveSession():
         return own
     if master is None:
@@ -43,10 +46,6 @@ def session_for(master: str | None) -> Any:
 
 
 def _start(master: str) -> Any:
-    from pyspark import SparkConf, SparkContext
-    from pyspark.java_gateway import launch_gateway
-    from pyspark.sql import SparkSession
-
     if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise SparkError(f"Spark needs Java, and there is none. {_GET_JAVA}")
     settings = SparkConf(loadDefaults=False).setMaster(master).setAppName("isoclique")
@@ -77,9 +76,6 @@ def _end(gateway: Any) -> None:
 @contextmanager
 def explained() -> Iterator[None]:
     """Turn Spark's pages of stack traces into one line. The whole stays as the cause."""
-    from py4j.protocol import Py4JJavaError
-    from pyspark.errors import PySparkException
-
     try:
         yield
     except (Py4JJavaError, PySparkException) as error:
@@ -107,10 +103,8 @@ class Scratch(ExitStack):
             raise SparkError("Spark Connect has no RDDs. Use a classic session.")
         self.session, self.context = session, session.sparkContext
 
-    def keep(self, data: _Data) -> _Data:
+    def keep[Data](self, data: Data) -> Data:
         """Hold an RDD or a DataFrame on the executors' disks once it is computed."""
-        from pyspark import StorageLevel
-
         kept: Any = data
         self.callback(kept.persist(StorageLevel.DISK_ONLY).unpersist, blocking=True)
         return data

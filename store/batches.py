@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 from neo4j import ManagedTransaction
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from ..core.compiled import Int32s, Int64s, kernel, offsets_of
 from ..core.forest import Forest
@@ -87,9 +89,6 @@ def batches(
 
 def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]:
     """Each write's bundle, and a write of each bundle."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     ties = coo_array((np.ones(len(tied)), (tied, tied_to)), (count, count))
     bundles, bundle = connected_components(ties.tocsr(), directed=False)
     first = np.empty(bundles, np.int64)

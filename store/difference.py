@@ -213,7 +213,7 @@ def _compare(snapshot: Snapshot, stored: Int64s, wanted: pa.Table) -> tuple[Flag
         differs, is_set = np.zeros((2, len(lists), len(stored[cut])), np.bool_)
         for column, (own, values) in enumerate(zip(lists, due, strict=True)):
             if own != values or list(map(type, own)) != list(map(type, values)):
-                differs[column] = list(map(_differ, own, values))
+                differs[column] = list(map(_differ, own, values, strict=True))
                 is_set[column] = [value is not None for value in own]
         return differs, differs & is_set
 

@@ -36,7 +36,7 @@ class Fingerprint(NamedTuple):
         rows = checksum(graph.indptr, graph.indices)
         return cls(graph.vertex_count, graph.edge_count, rows, weights, details)
 
-    def agrees_with(self, now: "Fingerprint") -> bool:
+    def agrees_with(self, now: Fingerprint) -> bool:
         return all(then in (None, value) for then, value in zip(self, now, strict=True))
 
 

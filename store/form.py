@@ -35,7 +35,7 @@ class Edges(NamedTuple):
     weights: Floats | None = None
     """NaN for an edge that has none."""
 
-    def take(self, edges: Any) -> "Edges":
+    def take(self, edges: Any) -> Edges:
         weights = None if self.weights is None else self.weights[edges]
         return Edges(self.sources[edges], self.targets[edges], weights)
 

@@ -15,7 +15,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 from neo4j import ManagedTransaction, unit_of_work
@@ -32,7 +32,6 @@ PATIENCE_SECONDS = 40.0  # outlasts the lease, so that only a live holder turns 
 _LOST_ANSWERS = 3
 _SECONDS_AFTER_CTRL_C = 1.0
 
-_Result = TypeVar("_Result")
 _held_here: set[str] = set()
 _jitter = random.SystemRandom()  # two writers that seeded `random` alike would keep colliding
 
@@ -66,9 +65,9 @@ def _release(connection: Connection, token: str, failure: BaseException | None) 
         _change_lock(connection, "release_lock", token=token)
 
 
-def transact_in_lane(
-    connection: Connection, token: str, lane: int, work: Callable[[ManagedTransaction], _Result]
-) -> _Result:
+def transact_in_lane[Result](
+    connection: Connection, token: str, lane: int, work: Callable[[ManagedTransaction], Result]
+) -> Result:
     """Run `work` in a transaction that a retry, or the next writer, can find and end.
 
     The server may not learn for hours that a connection is dead, and keeps its locks until then.
@@ -77,7 +76,7 @@ def transact_in_lane(
     tag = {"isoclique": token, "lane": lane, "attempt": 0}
 
     @unit_of_work(metadata=tag)
-    def attempt(transaction: ManagedTransaction) -> _Result:
+    def attempt(transaction: ManagedTransaction) -> Result:
         number = next(attempts)
         tag["attempt"] = number + 1
         if number:
@@ -87,9 +86,9 @@ def transact_in_lane(
     return _transact_until_answered(connection, attempt)
 
 
-def _transact_until_answered(
-    connection: Connection, work: Callable[[ManagedTransaction], _Result]
-) -> _Result:
+def _transact_until_answered[Result](
+    connection: Connection, work: Callable[[ManagedTransaction], Result]
+) -> Result:
     """The driver does not repeat a commit whose answer was lost. Ours are safe to repeat."""
     for _ in range(_LOST_ANSWERS):
         try:
@@ -188,5 +187,5 @@ def _beat(connection: Connection, token: str, released: threading.Event) -> None
 def _user() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         return "an unnamed user"

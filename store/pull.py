@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +15,6 @@ NODES_PER_PAGE = 2**14
 VALUES_PER_PAGE = 2**16
 UNKNOWN = -1
 _FAR_BITS = 44
-
-_Part = TypeVar("_Part")
 
 
 class Pulled(NamedTuple):
@@ -75,15 +73,15 @@ def column_of(pages: list[Row], name: str) -> list[Any]:
     return list(chain.from_iterable(page[name] for page in pages))
 
 
-def pull_properties(
+def pull_properties[Part](
     connection: Connection,
     nodes: Int64s,
     keys: list[str],
-    convert: Callable[[slice, list[list[Any]]], _Part],
-) -> list[_Part]:
+    convert: Callable[[slice, list[list[Any]]], Part],
+) -> list[Part]:
     """`convert` of each page's place in `nodes` and its values, which are a list for each key."""
 
-    def page(cut: tuple[int, int]) -> _Part:
+    def page(cut: tuple[int, int]) -> Part:
         own, text = nodes[slice(*cut)].tolist(), statement("store/read_properties")
         return convert(slice(*cut), connection.read(text, nodes=own, keys=keys)[0]["columns"])
 
@@ -101,18 +99,18 @@ def pull_relationships(connection: Connection, text: str, nodes: Int64s, **other
     return Pulled(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def pull_pairs(
+def pull_pairs[Part](
     connection: Connection,
     text: str,
     nodes: Int64s,
-    convert: Callable[[Int32s, Int64s, Row], _Part],
+    convert: Callable[[Int32s, Int64s, Row], Part],
     **others: Any,
-) -> list[_Part]:
+) -> list[Part]:
     """`convert` of each page of `pairs`, unpacked, and of its row, whose lists may run on."""
 
-    def page(cut: tuple[int, int]) -> list[_Part]:
+    def page(cut: tuple[int, int]) -> list[Part]:
         start, stop = cut
-        parts: list[_Part] = []
+        parts: list[Part] = []
         while start < stop or not parts:
             (row,) = read(start, stop, VALUES_PER_PAGE)
             pairs = integers(row.pop("pairs"))

@@ -166,7 +166,10 @@ class Snapshot:
             return {}
         vertices = self.nodes[: len(self.ids)]
         pages = pull_properties(
-            self.connection, vertices, keys, lambda _, lists: list(map(column, keys, lists))
+            self.connection,
+            vertices,
+            keys,
+            lambda _, lists: list(map(column, keys, lists, strict=True)),
         )
         return {key: pa.concat_arrays([page[i] for page in pages]) for i, key in enumerate(keys)}
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from neo4j import ManagedTransaction
@@ -24,9 +24,6 @@ BATCH = 10_000
 _MOST_LANES = 4
 _PATIENCE_SECONDS = 0.1  # between looks at Ctrl-C
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-
 
 class Writer:
     def __init__(self, connection: Connection, name: str, token: str, lanes: int) -> None:
@@ -36,12 +33,12 @@ class Writer:
         self.lanes = lanes
         self._steps = itertools.count(1)
 
-    def write(self, work: Callable[[ManagedTransaction], _Result], lane: int = 1) -> _Result:
+    def write[Result](self, work: Callable[[ManagedTransaction], Result], lane: int = 1) -> Result:
         """One transaction. The driver may retry it after a commit whose answer was lost."""
         step = next(self._steps)
-        attempts: list[_Result] = []
+        attempts: list[Result] = []
 
-        def once(transaction: ManagedTransaction) -> _Result:
+        def once(transaction: ManagedTransaction) -> Result:
             entered = transaction.run(
                 statement("store/enter_lane"), token=self._token, lane=lane, step=step
             ).value()
@@ -56,31 +53,31 @@ class Writer:
 
         return transact_in_lane(self.connection, self._token, lane, once)
 
-    def write_each(
+    def write_each[Item, Result](
         self,
         description: str,
-        work: Callable[[ManagedTransaction, _Item], _Result],
-        items: Sequence[_Item],
+        work: Callable[[ManagedTransaction, Item], Result],
+        items: Sequence[Item],
         *,
         in_order: bool = False,
-    ) -> list[_Result]:
+    ) -> list[Result]:
         """A transaction per item, several at a time."""
         with progress.task(description, len(items)) as advance:
 
-            def one(item: _Item, lane: int) -> _Result:
+            def one(item: Item, lane: int) -> Result:
                 result = self.write(lambda transaction: work(transaction, item), lane)
                 advance(1)
                 return result
 
             return self.in_lanes(one, items, in_order=in_order)
 
-    def in_lanes(
+    def in_lanes[Item, Result](
         self,
-        work: Callable[[_Item, int], _Result],
-        items: Sequence[_Item],
+        work: Callable[[Item, int], Result],
+        items: Sequence[Item],
         *,
         in_order: bool = False,
-    ) -> list[_Result]:
+    ) -> list[Result]:
         """Each lane takes a stretch of the items: neighbouring ones would fight over nodes.
 
         With `in_order` the lanes take turns instead. As an item then begins after the one before
@@ -111,9 +108,9 @@ class Writer:
             raise failures[0]
         return results
 
-    def write_batches(
-        self, description: str, work: Callable[[ManagedTransaction, slice], _Result], count: int
-    ) -> list[_Result]:
+    def write_batches[Result](
+        self, description: str, work: Callable[[ManagedTransaction, slice], Result], count: int
+    ) -> list[Result]:
         """A transaction for each stretch of `count` writes."""
         cuts = [slice(*cut) for cut in blocks(count, BATCH)]
         return self.write_each(description, work, cuts) if count else []

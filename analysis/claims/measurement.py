@@ -21,7 +21,7 @@ class Span(NamedTuple):
     low: float
     high: float
 
-    def meets(self, other: "Span") -> bool:
+    def meets(self, other: Span) -> bool:
         return self.low <= other.high + _ROUNDING and other.low <= self.high + _ROUNDING
 
 

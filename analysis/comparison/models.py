@@ -67,7 +67,7 @@ def compare_model(graph: Graph, alpha: float, judged: Judged) -> None:
         judged.rows.append(_edges(name, measured, n, parameters["p"], alpha))
     law = _LAWS[model](measured, **parameters)
     judged.rows += _judge(quantity, measured, n, law, alpha)
-    drawn = np.arange(min(len(law.shares), measured.k.max(initial=0) + 1))
+    drawn = np.arange(min(len(law.shares), int(measured.k.max(initial=0)) + 1))
     judged.add_curve(quantity, 0, drawn, n * law.shares[drawn])
 
 
@@ -115,7 +115,7 @@ def _edges(quantity: str, measured: Counts, n: int, p: float, alpha: float) -> R
 
 
 def _barabasi_albert(measured: Counts, n: int, m: int) -> _Law:
-    highest = int(max(measured.k.max(initial=0), m * math.sqrt(n)))
+    highest = max(int(measured.k.max(initial=0)), int(m * math.sqrt(n)))
     shares = theory.barabasi_albert_degree_law(np.arange(highest + 1), m)
     return _Law(shares, _octaves(m), slack=2 * m)
 

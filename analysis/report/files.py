@@ -57,7 +57,7 @@ def earlier_files(folder: Path) -> dict[str, str | None]:
         listed = record["files"] if "isoclique" in record["versions"] else []
         checksums = dict(record.get("checksums", {}))
         return {p.name: checksums.get(p.name) for p in folder.iterdir() if p.name in listed}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}
 
 

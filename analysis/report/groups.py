@@ -85,7 +85,7 @@ class Notable:
 def nodes_of(found: Hierarchy, numbers: Int32s) -> list[Node]:
     ids, names = node_ids(found, numbers).to_pylist(), node_names(found, numbers).to_pylist()
     levels, vertices = found.forest.level[numbers], found.forest.vertices_beneath[numbers]
-    return list(map(Node, ids, names, levels.tolist(), vertices.tolist()))
+    return list(map(Node, ids, names, levels.tolist(), vertices.tolist(), strict=True))
 
 
 def _lists(found: Hierarchy) -> dict[str, list[int]]:
@@ -128,7 +128,7 @@ def _examine(found: Hierarchy, number: int) -> Group:
         missing_links=0
         if found.definition.kind.is_tree
         else _missing_links(edges, vertices, owners),
-        ties=list(map(Tie, outside, ties.links.tolist(), ties.weights.tolist())),
+        ties=list(map(Tie, outside, ties.links.tolist(), ties.weights.tolist(), strict=True)),
         outside=ties.vertices,
         leaving_edges=int(ties.links.sum()),
         weight_inside=_total(weights, edges.inside & (edges.member < edges.neighbour)),

@@ -76,6 +76,6 @@ def _histograms(
 def _binned(k: ArrayLike, counts: ArrayLike) -> tuple[Floats, Floats]:
     """The mean count per k, in bins that widen with k. Empty bins and k = 0 are left out."""
     edges = np.array(sorted({round(_BIN_RATIO**power) for power in range(90)} | {*range(1, 9)}))
-    sums = np.bincount(np.searchsorted(edges, k, "right"), counts, len(edges))[1:]
+    sums = np.bincount(np.searchsorted(edges, k, "right"), np.asarray(counts), len(edges))[1:]
     middles = np.sqrt(edges[:-1] * (edges[1:] - 1.0))
     return middles[sums > 0], (sums / np.diff(edges))[sums > 0]

@@ -131,7 +131,7 @@ def with_mutual_links(hierarchy: Hierarchy) -> Mutual | None:
         return None
     try:
         mutual = graph.as_mutual()
-    except (IsocliqueError, OSError):
+    except IsocliqueError, OSError:
         return None
     if mutual.source.get("sha256") != graph.source.get("sha256"):
         return None

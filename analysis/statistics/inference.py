@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         """The errors on each side add in squares, which keeps a lopsided interval lopsided."""
         value = self.value - other.value
         below = math.hypot(self.value - self.low, other.high - other.value)

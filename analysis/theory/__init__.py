@@ -1,5 +1,75 @@
 """The models' exact expectations, limits and bounds. Counts are per prime vertex, or per tree."""
 
-import lazy_loader
+lazy from .bounds import (
+    agresti_bound,
+    agresti_function,
+    clique_bounds,
+    clique_exponent,
+    degree_exponent,
+    degree_share_bounds,
+    level_probability_bounds,
+    level_tail_bounds,
+    vertex_bounds,
+)
+lazy from .copying import (
+    copying_deviation_bound,
+    copying_expected,
+    copying_exponent,
+    copying_missed,
+    copying_share,
+    copying_unlinked,
+    copying_unlinked_bounds,
+)
+lazy from .degrees import (
+    barabasi_albert_degree_law,
+    gnm_degree_law,
+    gnp_degree_law,
+    power_law_degree_law,
+)
+lazy from .expansion import (
+    expansion_chance,
+    expected_cliques,
+    expected_vertices,
+    generating_function,
+    level_probability,
+    level_tail,
+    mean_children,
+    nodes_at_depth,
+    nodes_per_root,
+)
+lazy from .tails import azuma_bound, chebyshev_bound, markov_bound
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "agresti_bound",
+    "agresti_function",
+    "azuma_bound",
+    "barabasi_albert_degree_law",
+    "chebyshev_bound",
+    "clique_bounds",
+    "clique_exponent",
+    "copying_deviation_bound",
+    "copying_expected",
+    "copying_exponent",
+    "copying_missed",
+    "copying_share",
+    "copying_unlinked",
+    "copying_unlinked_bounds",
+    "degree_exponent",
+    "degree_share_bounds",
+    "expansion_chance",
+    "expected_cliques",
+    "expected_vertices",
+    "generating_function",
+    "gnm_degree_law",
+    "gnp_degree_law",
+    "level_probability",
+    "level_probability_bounds",
+    "level_tail",
+    "level_tail_bounds",
+    "markov_bound",
+    "mean_children",
+    "nodes_at_depth",
+    "nodes_per_root",
+    "power_law_degree_law",
+    "vertex_bounds",
+]

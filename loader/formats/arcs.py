@@ -32,7 +32,7 @@ class Arcs:
     read_as: GraphSource = field(default_factory=GraphSource)
     """What the reader chose: the columns, the weight, or a format that only it could tell."""
 
-    def in_order(self) -> "Arcs":
+    def in_order(self) -> Arcs:
         """These arcs, whose ids are distinct but not yet in vertex order, with the ids sorted."""
         ids, vertex_of = in_vertex_order(self.ids)
         arcs = replace(
@@ -43,7 +43,7 @@ class Arcs:
         order = np.argsort(vertex_of) if kept else None
         return replace(arcs, **{name: values.take(order) for name, values in kept.items()})
 
-    def only(self, kept: Flags | NDArray[np.intp]) -> "Arcs":
+    def only(self, kept: Flags | NDArray[np.intp]) -> Arcs:
         """Some of the arcs, with all the vertices."""
         return replace(
             self,
@@ -55,7 +55,7 @@ class Arcs:
             weights=None if self.weights is None else self.weights[kept],
         )
 
-    def saying(self, read_as: GraphSource) -> "Arcs":
+    def saying(self, read_as: GraphSource) -> Arcs:
         return replace(self, read_as=self.read_as | read_as)
 
 

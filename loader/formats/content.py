@@ -61,7 +61,7 @@ class Content:
     def row_fault(self, position: int, problem: str) -> InputError:
         return self.fault(position, f"{self.line_text(position)} {problem}")
 
-    def as_utf8(self, encoding: str | None) -> "Content":
+    def as_utf8(self, encoding: str | None) -> Content:
         """From the given encoding, or from the one that a byte-order mark declares."""
         declared = (name for name, marks in _MARKS.items() if self.data.startswith(marks))
         if (encoding := encoding or next(declared, None)) is None:
@@ -91,7 +91,7 @@ def unless_damaged(name: str, done: str) -> Iterator[None]:
     """Turns a library's complaint into ours. `done` is such as "read as Parquet"."""
     try:
         yield
-    except (IsocliqueError, CancelledError):
+    except IsocliqueError, CancelledError:
         raise
     except Exception as error:  # on a damaged file, libraries raise errors of every kind
         problem = f"cannot be {done}: {shown(str(error))}. Fetch the whole file."

@@ -40,7 +40,7 @@ def read_large_parquet(path: str | os.PathLike[str], options: Options) -> Graph 
         return None
     try:
         return _streamed(Path(path).expanduser(), path_text(path), options)
-    except (InputError, pa.ArrowException, OSError, UnicodeError, StopIteration):
+    except InputError, pa.ArrowException, OSError, UnicodeError, StopIteration:
         return None
 
 

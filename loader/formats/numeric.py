@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+lazy from scipy import sparse
 
 from ...core.errors import InputError
 from .arcs import Arcs, no_arcs
@@ -74,7 +75,7 @@ def _from_columns(
             column.astype(column.dtype.newbyteorder("="), copy=False) for column in columns.values()
         ]
         table = arrow_table(pa.table(native, headings), name, is_file)
-    except (pa.ArrowException, UnicodeError):
+    except pa.ArrowException, UnicodeError:
         raise InputError(f"{name} holds values that are no ids. Give integers or text.") from None
     return arcs_of(table, ends_of(table, options), options)
 
@@ -86,8 +87,6 @@ def read_npy(content: Content, options: Options) -> Arcs:
 
 
 def read_npz(content: Content, options: Options) -> Arcs:
-    from scipy import sparse
-
     with unless_damaged(content.name, "read as NumPy arrays"):
         arrays = np.load(io.BytesIO(content.data), allow_pickle=False)
         if {"format", "shape", "data"} <= {*arrays}:

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from ...core.errors import InputError
 
-Column: TypeAlias = str | int
+type Column = str | int
 """A heading, or a position from 1."""
-NodeTable: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pa.Table
+type NodeTable = str | os.PathLike[str] | pd.DataFrame | pa.Table
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def from_pairs(
                 numbers.setdefault(source, len(numbers)),
                 numbers.setdefault(target, len(numbers)),
             )
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(
                 f"{name}, row {row + 1}: {shown(str(edge))} is not an edge. Give two hashable ids."
             ) from None

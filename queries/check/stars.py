@@ -27,7 +27,7 @@ def judge(rows: Rows, rule: Rule, choice: Choice, low: int) -> Int32s:
         for place, member in enumerate(group):
             choice.outgoing[star] += rows.degrees[member] - links[place]
             leaves += rows.degrees[member] == 1
-        if min(links.max(), leaves) < len(group) - 1:
+        if links.max() < len(group) - 1 or leaves < len(group) - 1:
             verdicts[star - low] = WRONG_SHAPE
         elif len(_star_of(rows, group[links.argmax()])) > len(group):
             verdicts[star - low] = NOT_MAXIMAL

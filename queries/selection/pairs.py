@@ -92,7 +92,7 @@ def _numbers(weights: list[Any]) -> Floats:
     def number(weight: Any) -> float:
         try:
             return math.nan if weight is None else float(weight)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return math.inf
 
     return np.fromiter(map(number, weights), np.float64, len(weights))

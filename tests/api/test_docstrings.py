@@ -7,6 +7,8 @@ empty database under that name.
 import doctest
 import inspect
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -64,3 +66,15 @@ def test_the_example_runs(name, request, tmp_path, monkeypatch):
     failed, attempted = runner.run(example)
     assert attempted, "there is no example"
     assert not failed
+
+
+@pytest.mark.slow
+def test_signatures_need_no_optional_library():
+    script = (
+        "import inspect, sys\n"
+        "sys.modules.update(dict.fromkeys(['pyspark', 'py4j', 'py2neo', 'igraph', 'networkx']))\n"
+        "import isoclique as ic\n"
+        "names = [getattr(ic, name) for name in ic.__all__]\n"
+        "print(len([inspect.signature(one) for one in names if inspect.isfunction(one)]))"
+    )
+    assert int(subprocess.check_output([sys.executable, "-c", script])) > 30

@@ -3,6 +3,7 @@
 import itertools
 import random
 from dataclasses import replace
+from functools import partialmethod
 
 import networkx as nx
 import pyarrow as pa
@@ -89,7 +90,7 @@ def test_killed_while_one_lane_is_ahead_it_is_finished_by_a_repeat(db, monkeypat
     db.load_and_contract(new, "g", DEFAULT)
     due, in_lanes, waiting = dump(db, "g"), writer.Writer.in_lanes, []
 
-    def overtaking(self, work, items, *, in_order=False):
+    def overtaking(self, ahead, work, items, *, in_order=False):
         if not in_order:
             return in_lanes(self, work, items)
         waiting[:] = items[ahead + 1 :]
@@ -100,7 +101,7 @@ def test_killed_while_one_lane_is_ahead_it_is_finished_by_a_repeat(db, monkeypat
     for ahead in itertools.count(1):
         db["g"].refresh(old)
         with monkeypatch.context() as patch, pytest.raises(Killed):
-            patch.setattr(writer.Writer, "in_lanes", overtaking)
+            patch.setattr(writer.Writer, "in_lanes", partialmethod(overtaking, ahead))
             db["g"].refresh(new)
         db["g"].refresh(new)
         assert dump(db, "g") == due

@@ -33,7 +33,8 @@ _forking = multiprocessing.get_context("forkserver")
 
 def batched_modules():
     """Those that hold a transaction's size, which a test lowers to get many transactions."""
-    import isoclique.database  # noqa: F401
+    import isoclique.database
+    import isoclique.queries.selection.marks  # noqa: F401
 
     store = ("isoclique.store", "isoclique.queries")
     modules = [module for name, module in sys.modules.items() if name.startswith(store)]
@@ -98,6 +99,7 @@ def _start_fork_server():
     # Each child imports the main script again, and these are what that and a command would load.
     libraries = ["pandas", "networkx", "pytest", "requests", "rich.table", "scipy.sparse.csgraph"]
     ours = ["isoclique.job", "isoclique.queries.browse", "jgo.constants"]
+    ours += ["isoclique.queries.check", "isoclique.queries.selection.marks"]
     _forking.set_forkserver_preload([*libraries, *ours, __name__])
     with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1]), WARM_FORK_SERVER="1"):
         forkserver.ensure_running()

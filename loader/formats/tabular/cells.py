@@ -131,7 +131,7 @@ def from_python(values: Sequence[Any]) -> pa.Array:
     """Numbers, flags and text keep their type. Anything else, and a mixture, becomes text."""
     try:
         column = pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError, TypeError):
+    except pa.ArrowException, OverflowError, UnicodeError, TypeError:
         return spelled_out(values)
     return (
         column

@@ -74,7 +74,7 @@ class Body:
                 csv.ParseOptions(delimiter=chr(delimiter), quote_char=False),
                 csv.ConvertOptions(column_types=kinds, include_columns=[*kinds], check_utf8=False),
             )
-        except (pa.ArrowInvalid, pa.ArrowKeyError):
+        except pa.ArrowInvalid, pa.ArrowKeyError:
             return None
         return [table[str(place)].chunk(0) for place in places]
 
