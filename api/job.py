@@ -34,7 +34,7 @@ class Run:
 
     name: str
     hierarchy: Hierarchy
-    analysis: Analysis | None
+    analysis: "Analysis | None"  # noqa: UP037 (a dataclass would evaluate it, and so import it)
     report: Path | None
     browser_url: str | None
 
