@@ -27,6 +27,8 @@ lazy from isoclique.analysis.study import Analysis
 
 _SUFFIXES = r"(\.\w{1,8})?(\.(gz|bz2|xz|zip))?$"
 
+type OptionalAnalysis = Analysis | None  # a dataclass evaluates its fields' types, but no alias
+
 
 @dataclass(frozen=True)
 class Run:
@@ -34,7 +36,7 @@ class Run:
 
     name: str
     hierarchy: Hierarchy
-    analysis: "Analysis | None"  # noqa: UP037 (a dataclass would evaluate it, and so import it)
+    analysis: OptionalAnalysis
     report: Path | None
     browser_url: str | None
 
