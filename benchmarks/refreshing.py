@@ -2,12 +2,13 @@
 
 uv run --group benchmark python benchmarks/refreshing.py EARLIER [refresh] [run] [memory]
 
-EARLIER is the `isoclique` program of that checkout. Both sides use one server, in turn.
+EARLIER is the `isoclique` program of that checkout. Both sides use this checkout's server.
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,6 +29,12 @@ class Bench:
     def __init__(self, folder: Path, earlier: str) -> None:
         self.folder, self.earlier = folder, earlier
         self.server = ic.LocalServer(folder / "home")
+        self.start()
+
+    def start(self) -> None:
+        """A new server, with an empty database."""
+        self.server.stop()
+        shutil.rmtree(self.folder / "home", ignore_errors=True)
         address = {"NEO4J_URI": str(self.server.start().bolt)}
         self.environment = os.environ | address | {"NEO4J_PASSWORD": self.server.password}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -51,7 +58,7 @@ class Bench:
         count = max(1, round(CHANGED * len(edges) / 2))
         kept = np.delete(edges, rng.choice(len(edges), count, replace=False), axis=0)
         edited = np.concatenate((kept, rng.integers(graph.vertex_count, size=(count, 2))))
-        paths = self.folder / "old.txt", self.folder / "new.txt"
+        paths = self.folder / f"{len(edges)}-old.txt", self.folder / f"{len(edges)}-new.txt"
         for path, rows in zip(paths, (edges, edited), strict=True):
             np.savetxt(path, rows, fmt="%d")
         return paths
@@ -73,7 +80,7 @@ class Bench:
                 self.command(OURS, "refresh", "daily", file, "--json"),
                 self.run(self.earlier, file, "daily earlier", "--replace"),
             )
-            for file in (new, old, new, old)  # the first day warms the server up at this size
+            for file in (new, old) * 3  # the first day warms the server up at this size
         ]
         ours, theirs = (median_of(list(side)) for side in zip(*days[1:], strict=True))
         with ic.connect(self.server) as db:
@@ -81,22 +88,28 @@ class Bench:
         _show(f"`refresh`, {CHANGED:.1%} of the edges changed", ours, "`run --replace`", theirs)
 
     def run_anew(self, prime_vertices: int) -> None:
-        file, _ = self.files(prime_vertices)
-        # In this order, neither side gains from the database's growth or the machine's drift.
-        programs = {"large earlier": self.earlier, "large": OURS, "2": OURS, "3": self.earlier}
-        runs = [self.run(program, file, name) for name, program in programs.items()]
-        ours, theirs = median_of(runs[1:3]), median_of(runs[::3])
+        """Each on a server of its own, as the later runs would be slowed by a fuller database."""
+        file, warming = self.files(prime_vertices)[0], self.files(prime_vertices // 20)[0]
+        runs: dict[str, list[Timing]] = {OURS: [], self.earlier: []}
+        for program in [self.earlier, OURS, OURS, self.earlier] * 2:  # against the machine's drift
+            self.start()
+            self.run(program, warming, "warm")
+            runs[program].append(self.run(program, file, "timed"))
+            print(f"{program}: {figure(runs[program][-1].seconds)} s", file=sys.stderr)
+        ours, theirs = median_of(runs[OURS]), median_of(runs[self.earlier])
         require_same("Run", ours.result, theirs.result)
         _show("`run` into a running server", ours, "`run`", theirs)
 
     def read_back(self, prime_vertices: int) -> None:
         """The peak above that of reading a small graph, which is the program's own."""
         with ic.connect(self.server) as db:
-            if "large" not in db:
-                db.load_and_contract(model(prime_vertices), "large", ic.Definition())
+            for name, size in ("small", 10_000), ("large", prime_vertices):
+                db.load_and_contract(model(size), name, ic.Definition())
             edges = {record["name"]: record["edges"] for record in db.records()}
-        small, large = (self.command(sys.executable, "-c", READ_BACK, n) for n in ("warm", "large"))
-        cost = (large.peak - small.peak) / (edges["large"] - edges["warm"])
+        small, large = (
+            self.command(sys.executable, "-c", READ_BACK, n) for n in ("small", "large")
+        )
+        cost = (large.peak - small.peak) / (edges["large"] - edges["small"])
         print(f"\nReading {edges['large']:,} edges back takes {cost:.0f} bytes an edge.")
 
 
