@@ -17,14 +17,14 @@ from ..core.compiled import Int32s, Int64s, kernel, offsets_of
 from ..core.forest import Forest
 from .writer import BATCH, Writer
 
-Ties = tuple[Int64s, Int64s]
+type Ties = tuple[Int64s, Int64s]
 """Pairs of writes, by their numbers, that must share a transaction."""
 NO_TIES: Ties = np.empty(0, np.int64), np.empty(0, np.int64)
 _FEWEST_TURNS = 4
 
 
 class Writes(NamedTuple):
-    """Writes of one kind, each between two of a forest's nodes. A new node is both its ends."""
+    """Writes of one kind. Each end is a node of the form, or `GONE`; a new node is both ends."""
 
     sources: Int32s
     targets: Int32s
@@ -74,7 +74,8 @@ def batches(
         return [np.arange(len(work))]
     sources = np.concatenate([kind.sources for kind in kinds], dtype=np.int32)
     targets = np.concatenate([kind.targets for kind in kinds], dtype=np.int32)
-    rank = _ranks(forest.first_vertex[forest.holders(forest.depth)])
+    places = forest.first_vertex[forest.holders(forest.depth)]
+    rank = _ranks(np.append(places, np.int32(0)))  # the spare slot serves GONE
     later = np.maximum(rank[sources], rank[targets])
     if len(ties[0]):
         bundle, first = _bundles(len(work), *ties)

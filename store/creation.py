@@ -23,7 +23,7 @@ def new_nodes(difference: Difference, nodes: Int64s) -> list[Writes]:
     def writes(what: str, own: Int64s, rows: pa.Table, labels: pa.Array | None = None) -> Writes:
         # Our own properties go as a list each, which is faster than a map for each node.
         ours = [key for key in rows.column_names if key in (*CLIQUE_KEYS, NAME_KEY)]
-        rows = rows.combine_chunks()  # or each `take` would
+        rows = rows.combine_chunks()  # once, rather than in every `take`
 
         def create(transaction: ManagedTransaction, places: Int64s) -> None:
             some = rows.take(places)

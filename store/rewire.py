@@ -7,11 +7,11 @@ stops, every original edge is held by exactly one link, and rewiring can start a
 import numpy as np
 from neo4j import ManagedTransaction
 
-from ..core.compiled import Int32s, Int64s, offsets_of, run_places
+from ..core.compiled import Int64s, offsets_of, run_places
 from ..cypher import statement
 from . import relationships
 from .batches import NO_TIES, Ties, Writes
-from .difference import GONE, Difference, unmatched
+from .difference import Difference, unmatched
 from .form import UNFOLDED, FoldedLinks, LevelZero, ends_of, fold, summed_weights
 from .schema import LINK
 from .writer import Writer
@@ -20,11 +20,8 @@ from .writer import Writer
 def rewiring(difference: Difference, nodes: Int64s) -> tuple[list[Writes], Ties]:
     """`nodes` has the internal id of each of the form's nodes, by the time that a link needs it."""
     form, graph = difference.form, difference.snapshot.record.name
-    doomed, edge, of_edge = (
-        difference.doomed_links,
-        difference.wanted_edge,
-        difference.holders.of_edge,
-    )
+    doomed, edge = difference.doomed_links, difference.wanted_edge
+    of_edge = difference.holders.of_edge
     is_moving = doomed[of_edge]
     loose = unmatched(edge[~is_moving], len(form.holding_links))
     is_plain = form.holding_links[loose] == UNFOLDED
@@ -53,12 +50,8 @@ def _deletions(difference: Difference, old: Int64s) -> Writes:
         ends = nodes[links.sources[gone]], nodes[links.targets[gone]]
         relationships.delete(transaction, LINK, found, *ends)
 
-    def in_form(ends: Int32s) -> Int32s:
-        """Only the order of the writes rests on this, so any node can stand for one that goes."""
-        numbers = difference.wanted_node[ends[old]]
-        return np.where(numbers == GONE, np.int32(0), numbers)
-
-    return Writes(in_form(links.sources), in_form(links.targets), delete)
+    in_form = difference.wanted_node
+    return Writes(in_form[links.sources[old]], in_form[links.targets[old]], delete)
 
 
 def _folded_links(graph: str, base: LevelZero, nodes: Int64s, folded: FoldedLinks) -> Writes:

@@ -200,3 +200,5 @@ def test_many_small_batches_leave_the_same(db, monkeypatch):
     other = with_data(ic.as_graph(clumpy(2, clumps=30)), 1)
     db["g"].refresh(other)
     assert_as_if_new(db, other)
+    assert db["g"].refresh(nx.Graph()).vertices["total"] == 0
+    assert db.rows("MATCH (n:Vertex) RETURN n") == []
