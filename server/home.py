@@ -116,7 +116,7 @@ class Home:
             self.write(file, json.dumps(release))
 
     def cut_logs(self) -> set[Path]:
-        """What Neo4j has cut from its transaction logs, because it could not be read."""
+        """What has been cut from Neo4j's transaction logs, because it could not be read."""
         return set(self.data.glob("*/*/corrupted-*/*.zip"))
 
     def begin_launch(self, launch: Launch) -> None:

@@ -1,11 +1,14 @@
-"""Decide what Neo4j may cut from its transaction logs at a start, and say what it did."""
+"""Decide what may be cut from Neo4j's transaction logs at a start, and say what was."""
 
+import os
 import re
+import time
+from zipfile import ZipFile
 
 from ..core import progress
 from ..core.errors import ServerError
 from .home import DATABASE, Home
-from .transaction_log import first_fault
+from .transaction_log import Fault, first_fault
 
 _CUT = {"internal.dbms.tx_log.fail_on_corrupted_log_files": "false"}
 _DO_WITHOUT = {"db.recovery.fail_on_missing_files": "false"}
@@ -29,6 +32,9 @@ class Recovery:
                     f"{fault.file} is damaged after byte {fault.offset:,}, and a start would lose "
                     f"at least {fault.lost_commits:,} finished commit(s)"
                 )
+        for fault in faults:
+            if fault.is_in_last_file and not fault.lost_commits:
+                _set_aside(fault)
         self._accept_loss = accept_loss
         self.settings = _CUT | _DO_WITHOUT if accept_loss else _CUT if faults else {}
 
@@ -63,3 +69,23 @@ class Recovery:
             f"{cause}. Put back a copy of {self._home.data}, or give up what cannot be read with "
             "`isoclique server start --accept-loss` (accept_loss=True)."
         )
+
+
+def _set_aside(torn: Fault) -> None:
+    """Cut a torn end as Neo4j would, which can take its bytes for a length and run out of heap."""
+    folder = torn.file.with_name("corrupted-neostore.transaction.db")
+    kept = folder / f"corrupted-{torn.file.name}-{torn.offset}-{time.time_ns()}.zip"
+    try:
+        folder.mkdir(exist_ok=True)
+        with torn.file.open("r+b") as log, kept.open("xb") as copy:
+            log.seek(torn.offset)
+            with ZipFile(copy, "w") as archive:
+                archive.writestr(torn.file.name, log.read())
+            copy.flush()
+            os.fsync(copy.fileno())
+            log.truncate(torn.offset)
+    except OSError as error:
+        raise ServerError(
+            f"Cannot set aside the torn end of {torn.file}: {error.strerror}. "
+            "Check the free disk space, and try again."
+        ) from None

@@ -32,6 +32,10 @@ class Fault(NamedTuple):
     lost_commits: int
     """At least so many would go if the log were cut here: 0 for a torn end."""
 
+    @property
+    def is_in_last_file(self) -> bool:
+        return _series(self.file.parent, self.file.stem)[-1] == self.file
+
 
 def first_fault(folder: Path) -> Fault | None:
     """None if one database's log is whole, or is of a release that only Neo4j itself can check."""

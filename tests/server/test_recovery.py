@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -12,6 +13,8 @@ import pytest
 
 import isoclique as ic
 from isoclique.server import jars, java
+from isoclique.server.home import Home
+from isoclique.server.recovery import Recovery
 from isoclique.server.transaction_log import first_fault
 
 pytestmark = pytest.mark.neo4j
@@ -129,6 +132,16 @@ def test_a_log_that_neo4j_itself_cannot_read_is_refused_too(copy):
 def test_a_log_that_a_full_disk_tore_loses_no_finished_commit(killed, copy):
     """Neo4j writes part of a commit, fails, and writes all of it again as it stops."""
     *_, start, end = killed.ends
-    (copy.home / LOG).write_bytes(killed.log[: (start + end) // 2] + killed.log[start:])
+    torn = killed.log[start : (start + end) // 2] + killed.log[start:]
+    (copy.home / LOG).write_bytes(killed.log[:start] + torn)
     assert commits(copy) == COMMITS - 1
-    assert len(list(copy.home.rglob("corrupted-*.zip"))) == 1
+    (kept,) = copy.home.rglob("corrupted-*.zip")
+    assert zipfile.Path(kept, "neostore.transaction.db.0").read_bytes() == torn
+
+
+def test_neo4j_never_reads_a_torn_end(killed, copy):
+    """Depending on the times in it, it would take one for a length, and run out of heap."""
+    *_, start, end = killed.ends
+    (copy.home / LOG).write_bytes(killed.log[: (start + end) // 2] + killed.log[start:])
+    Recovery(Home(copy.home), accept_loss=False)
+    assert (copy.home / LOG).read_bytes() == killed.log[:start]
