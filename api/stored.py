@@ -18,6 +18,9 @@ from isoclique.loader.objects import GraphLike, as_graph
 from isoclique.loader.read import read as read_file
 from isoclique.memory import Isolation, analyze
 from isoclique.queries import lifecycle, read
+from isoclique.queries.changes import Changes
+from isoclique.queries.contract import contract, restore
+from isoclique.queries.refresh import refresh
 from isoclique.queries.selection.own_graph import OwnGraph
 from isoclique.selection import Selection
 from isoclique.server.connection import Connection
@@ -25,11 +28,8 @@ from isoclique.store.catalogue import ready_record
 from isoclique.store.record import Record, describe
 lazy from isoclique.analysis.study import Analysis
 lazy from isoclique.queries.browse import graph_url
-lazy from isoclique.queries.changes import Changes
 lazy from isoclique.queries.check import check
 lazy from isoclique.queries.check.findings import Check
-lazy from isoclique.queries.contract import contract, restore
-lazy from isoclique.queries.refresh import refresh
 lazy from isoclique.queries.selection.read import read_recorded
 
 _LAYOUT = ("format", "columns", "header", "delimiter", "encoding")

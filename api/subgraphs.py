@@ -25,7 +25,7 @@ def to_py2neo(graph: Graph, members: Iterable[Any] | None = None) -> "py2neo.Sub
         (3, 3)
     """
     try:
-        Node, Relationship, Subgraph = py2neo.Node, py2neo.Relationship, py2neo.Subgraph
+        from py2neo import Node, Relationship, Subgraph
     except ImportError as error:
         raise InputError("py2neo is not installed. Install isoclique's py2neo extra.") from error
 
