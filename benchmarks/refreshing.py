@@ -88,7 +88,7 @@ class Bench:
         _show(f"`refresh`, {CHANGED:.1%} of the edges changed", ours, "`run --replace`", theirs)
 
     def run_anew(self, prime_vertices: int) -> None:
-        """Each on a server of its own, as the later runs would be slowed by a fuller database."""
+        """Each on a server of its own, as a fuller database could slow the later runs."""
         file, warming = self.files(prime_vertices)[0], self.files(prime_vertices // 20)[0]
         runs: dict[str, list[Timing]] = {OURS: [], self.earlier: []}
         for program in [self.earlier, OURS, OURS, self.earlier] * 2:  # against the machine's drift
