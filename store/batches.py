@@ -3,6 +3,9 @@
 A commit pays for each older node that it touches, and far less for one that it creates. So the
 nodes are taken in an order that keeps each group together, and a relationship is written with the
 later of its ends.
+
+Commits that touch the same older node wait for each other, and most do. What lies inside a group
+touches none, so it goes in transactions of its own, which commit beside the others.
 """
 
 from collections.abc import Callable, Sequence
@@ -56,36 +59,43 @@ def write_together(
 
     # Large, as a transaction pays for a statement of each kind; but a short job needs all lanes.
     size = min(max(int(starts[-1]) // (_FEWEST_TURNS * writer.lanes), BATCH // 4, 1), 2 * BATCH)
-    cut = batches(kinds, int(starts[len(nodes)]), ties, forest, writer.lanes, size)
-    writer.write_each(description, write, cut, in_order=True)
+    cut, after = batches(kinds, int(starts[len(nodes)]), ties, forest, writer.lanes, size)
+    writer.write_each(description, write, cut, after=after)
 
 
 def batches(
     kinds: Sequence[Writes], new_nodes: int, ties: Ties, forest: Forest, lanes: int, size: int
-) -> list[Int64s]:
-    """The writes' numbers, in batches of about `size` work, of which some may be empty.
+) -> tuple[list[Int64s], list[int]]:
+    """The writes' numbers in batches of about `size` work, and how many must end before each.
 
-    The first `new_nodes` writes create nodes, and then there are no ties. A batch uses no node
-    that one of the `lanes - 1` before it creates, as those may still be under way.
+    The first `new_nodes` writes create nodes, and then there are no ties.
     """
-    each = [np.ones(len(k.sources), np.int64) if k.work is None else k.work for k in kinds]
-    work = np.concatenate(each)
-    if work.sum() <= size:
-        return [np.arange(len(work))]
+    each = [np.ones(len(k.sources), np.int32) if k.work is None else k.work for k in kinds]
+    work = np.concatenate(each, dtype=np.int32)
+    if (total := int(work.sum())) <= size:
+        return [np.arange(len(work))], [0]
     sources = np.concatenate([kind.sources for kind in kinds], dtype=np.int32)
     targets = np.concatenate([kind.targets for kind in kinds], dtype=np.int32)
-    places = forest.first_vertex[forest.holders(forest.depth)]
-    rank = _ranks(np.append(places, np.int32(0)))  # the spare slot serves GONE
+    top = forest.holders(forest.depth)
+    places = np.append(forest.first_vertex[top], np.int32(0))  # the spare slot serves GONE
+    rank = _filled(places, np.ones(len(places), np.int32), 1)
     later = np.maximum(rank[sources], rank[targets])
+    lag = 2 * lanes  # turns that may be under way; the even ones are for what is inside groups
     if len(ties[0]):
         bundle, first = _bundles(len(work), *ties)
-        batch = _filled(later[first], np.bincount(bundle, work).astype(np.int64), size)[bundle]
+        turn = _filled(later[first], np.bincount(bundle, work).astype(np.int32), size)[bundle]
     else:
-        batch = _filled(later, work, size)
-        _postpone(batch, sources, targets, new_nodes, len(rank), lanes)
-    order = np.empty(len(batch), np.int64)
-    order[_ranks(batch)] = np.arange(len(batch))
-    return np.split(order, np.cumsum(np.bincount(batch))[:-1])
+        in_group = np.append(top >= forest.vertex_count, False)
+        is_inside = in_group[sources] & (places[sources] == places[targets])
+        inside = int(work.sum(where=is_inside))
+        turn = 2 * _filled(later, work, size * total // max(inside, total - inside))
+        turn[~is_inside] += lag + 1
+        _postpone(turn, sources, targets, new_nodes, len(rank), lag)
+    counts = np.bincount(turn)
+    used = np.flatnonzero(counts)
+    order = np.argsort(turn.astype(np.min_scalar_type(used[-1])), kind="stable")  # a radix sort
+    after = np.searchsorted(used, used - lag, side="right")
+    return np.split(order, np.cumsum(counts[used])[:-1]), after.tolist()
 
 
 def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]:
@@ -97,20 +107,14 @@ def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]
     return bundle.astype(np.int64), first
 
 
-def _ranks(keys: Int32s) -> Int32s:
-    """Each key's place in a stable sort."""
-    return _filled(keys, np.ones(len(keys), np.int64), 1)
-
-
-def _filled(keys: Int32s, work: Int64s, size: int) -> Int32s:
-    """Each item's batch, when batches are filled in the order of the keys."""
-    totals = np.zeros(keys.max() + 1, np.int64)
-    np.add.at(totals, keys, work)
-    return _fill(keys, work, offsets_of(totals), size)
-
-
 @kernel
-def _fill(keys: Int32s, work: Int64s, before: Int64s, size: int) -> Int32s:
+def _filled(keys: Int32s, work: Int32s, size: int) -> Int32s:
+    """Each item's batch, when batches are filled in the order of the keys."""
+    before = np.zeros(keys.max() + 2, np.int64)
+    for item in range(len(keys)):
+        before[keys[item] + 1] += work[item]
+    for key in range(1, len(before)):
+        before[key] += before[key - 1]
     batch = np.empty(len(keys), np.int32)
     for item in range(len(keys)):
         batch[item] = before[keys[item]] // size
@@ -120,13 +124,13 @@ def _fill(keys: Int32s, work: Int64s, before: Int64s, size: int) -> Int32s:
 
 @kernel
 def _postpone(
-    batch: Int32s, sources: Int32s, targets: Int32s, new_nodes: int, node_count: int, lanes: int
+    turn: Int32s, sources: Int32s, targets: Int32s, new_nodes: int, node_count: int, lag: int
 ) -> None:
-    """Put off by a turn the relationships at a node that another lane may still be creating."""
-    created_in = np.full(node_count, -lanes, np.int32)
+    """Put off the relationships at a node that another lane may still be creating."""
+    created_in = np.full(node_count, -lag, np.int32)
     for write in range(new_nodes):
-        created_in[sources[write]] = batch[write]
-    for write in range(new_nodes, len(batch)):
+        created_in[sources[write]] = turn[write]
+    for write in range(new_nodes, len(turn)):
         one, other = created_in[sources[write]], created_in[targets[write]]
-        if 0 < batch[write] - one < lanes or 0 < batch[write] - other < lanes:
-            batch[write] += lanes
+        if 0 < turn[write] - one < lag or 0 < turn[write] - other < lag:
+            turn[write] += lag

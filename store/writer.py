@@ -59,7 +59,7 @@ class Writer:
         work: Callable[[ManagedTransaction, Item], Result],
         items: Sequence[Item],
         *,
-        in_order: bool = False,
+        after: Sequence[int] | None = None,
     ) -> list[Result]:
         """A transaction per item, several at a time."""
         with progress.task(description, len(items)) as advance:
@@ -69,37 +69,37 @@ class Writer:
                 advance(1)
                 return result
 
-            return self.in_lanes(one, items, in_order=in_order)
+            return self.in_lanes(one, items, after=after)
 
     def in_lanes[Item, Result](
         self,
         work: Callable[[Item, int], Result],
         items: Sequence[Item],
         *,
-        in_order: bool = False,
+        after: Sequence[int] | None = None,
     ) -> list[Result]:
         """Each lane takes a stretch of the items: neighbouring ones would fight over nodes.
 
-        With `in_order` the lanes take turns instead. As an item then begins after the one before
-        it has, all that are `lanes` or more places before it have ended.
+        With `after`, a free lane takes the next item instead, and begins item i once the first
+        `after[i]` have ended.
         """
         if len(items) <= 1:
             return [work(item, 1) for item in items]
-        places, begun = range(len(items)), [threading.Event() for _ in items]
+        queue, ended = iter(range(len(items))), [threading.Event() for _ in items]
         cuts = np.linspace(0, len(items), self.lanes + 1).astype(int)
         results: list[Any] = [None] * len(items)
         failures: list[Exception] = []
 
         def follow(lane: int) -> None:
-            own = places[lane :: self.lanes] if in_order else places[cuts[lane] : cuts[lane + 1]]
-            for place in own:
-                while in_order and place and not begun[place - 1].wait(_PATIENCE_SECONDS):
-                    if stop_flag()[0]:
-                        return
-                begun[place].set()
+            known = 0  # to have ended
+            for place in queue if after else range(cuts[lane], cuts[lane + 1]):
+                while after and known < after[place] and not (failures or stop_flag()[0]):
+                    known += ended[known].wait(_PATIENCE_SECONDS)
+                if failures or stop_flag()[0]:
+                    return
                 try:
-                    if not (failures or stop_flag()[0]):
-                        results[place] = work(items[place], lane + 1)
+                    results[place] = work(items[place], lane + 1)
+                    ended[place].set()
                 except Exception as error:  # raised once all lanes rest, as clearing up may follow
                     failures.append(error)
 

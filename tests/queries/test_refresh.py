@@ -90,24 +90,25 @@ def test_killed_while_one_lane_is_ahead_it_is_finished_by_a_repeat(db, monkeypat
     db.load_and_contract(new, "g", DEFAULT)
     due, in_lanes, waiting = dump(db, "g"), writer.Writer.in_lanes, []
 
-    def overtaking(self, ahead, work, items, *, in_order=False):
-        if not in_order:
+    def overtaking(self, late, work, items, *, after=None):
+        if after is None:
             return in_lanes(self, work, items)
-        waiting[:] = items[ahead + 1 :]
-        for item in *items[: ahead - 1], items[ahead]:
-            work(item, 1)
+        waiting[:] = items[late + 1 :]
+        for place, item in enumerate(items):
+            if place != late and after[place] <= late:
+                work(item, 1)
         raise Killed
 
-    for ahead in itertools.count(1):
+    for late in itertools.count():
         db["g"].refresh(old)
         with monkeypatch.context() as patch, pytest.raises(Killed):
-            patch.setattr(writer.Writer, "in_lanes", partialmethod(overtaking, ahead))
+            patch.setattr(writer.Writer, "in_lanes", partialmethod(overtaking, late))
             db["g"].refresh(new)
         db["g"].refresh(new)
         assert dump(db, "g") == due
         if not waiting:
             break
-    assert ahead > 5
+    assert late > 5
 
 
 def test_only_the_difference_is_written(db, monkeypatch):
