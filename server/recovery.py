@@ -10,8 +10,11 @@ from ..core.errors import ServerError
 from .home import DATABASE, Home
 from .transaction_log import Fault, first_fault
 
-_CUT = {"internal.dbms.tx_log.fail_on_corrupted_log_files": "false"}
-_DO_WITHOUT = {"db.recovery.fail_on_missing_files": "false"}
+# For what only Neo4j can see: missing files, damaged headers, the logs of other releases.
+_LENIENT = {
+    "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
+    "db.recovery.fail_on_missing_files": "false",
+}
 _ABOUT_LOGS = re.compile("(?i)fail_on_(corrupted|missing)|(transaction|checkpoint) log|log file")
 
 
@@ -33,10 +36,9 @@ class Recovery:
                     f"at least {fault.lost_commits:,} finished commit(s)"
                 )
         for fault in faults:
-            if fault.is_in_last_file and not fault.lost_commits:
-                _set_aside(fault)
+            _set_aside(fault)
         self._accept_loss = accept_loss
-        self.settings = _CUT | _DO_WITHOUT if accept_loss else _CUT if faults else {}
+        self.settings = _LENIENT if accept_loss else {}
 
     def failure(self) -> ServerError | None:
         """Why the launch left a database closed. The server itself goes on running without it."""
@@ -71,21 +73,26 @@ class Recovery:
         )
 
 
-def _set_aside(torn: Fault) -> None:
-    """Cut a torn end as Neo4j would, which can take its bytes for a length and run out of heap."""
-    folder = torn.file.with_name("corrupted-neostore.transaction.db")
-    kept = folder / f"corrupted-{torn.file.name}-{torn.offset}-{time.time_ns()}.zip"
+def _set_aside(fault: Fault) -> None:
+    """Cut the log as Neo4j would, which can take damage for a length and run out of heap."""
+    file, offset, later = fault.file, fault.offset, fault.later_files
+    folder = file.with_name("corrupted-neostore.transaction.db")
+    kept = folder / f"corrupted-{file.name}-{offset}-{time.time_ns()}.zip"
     try:
         folder.mkdir(exist_ok=True)
-        with torn.file.open("r+b") as log, kept.open("xb") as copy:
-            log.seek(torn.offset)
+        with file.open("r+b") as log, kept.open("xb") as copy:
+            log.seek(offset)
             with ZipFile(copy, "w") as archive:
-                archive.writestr(torn.file.name, log.read())
+                archive.writestr(file.name, log.read())
+                for other in later:
+                    archive.write(other, other.name)
             copy.flush()
             os.fsync(copy.fileno())
-            log.truncate(torn.offset)
+            for other in reversed(later):  # from the end, so that a kill leaves no gap
+                other.unlink()
+            log.truncate(offset)
     except OSError as error:
         raise ServerError(
-            f"Cannot set aside the torn end of {torn.file}: {error.strerror}. "
+            f"Cannot set aside the unreadable end of {file}: {error.strerror}. "
             "Check the free disk space, and try again."
         ) from None

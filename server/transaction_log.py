@@ -33,8 +33,8 @@ class Fault(NamedTuple):
     """At least so many would go if the log were cut here: 0 for a torn end."""
 
     @property
-    def is_in_last_file(self) -> bool:
-        return _series(self.file.parent, self.file.stem)[-1] == self.file
+    def later_files(self) -> list[Path]:
+        return _series(self.file.parent, self.file.stem, int(self.file.suffix[1:]) + 1)
 
 
 def first_fault(folder: Path) -> Fault | None:

@@ -145,3 +145,17 @@ def test_neo4j_never_reads_a_torn_end(killed, copy):
     (copy.home / LOG).write_bytes(killed.log[: (start + end) // 2] + killed.log[start:])
     Recovery(Home(copy.home), accept_loss=False)
     assert (copy.home / LOG).read_bytes() == killed.log[:start]
+
+
+@pytest.mark.parametrize("torn", [True, False])
+def test_the_files_after_a_cut_are_set_aside_with_it(killed, copy, torn):
+    log, (_, start, end, *_) = killed.log, killed.ends
+    first, second = copy.home / LOG, (copy.home / LOG).with_suffix(".1")
+    cut = {first.name: log[start : end - 30], second.name: log[:HEADER] + log[end:] * (not torn)}
+    first.write_bytes(log[:start] + cut[first.name])
+    second.write_bytes(cut[second.name])
+    recovery = Recovery(Home(copy.home), accept_loss=not torn)
+    assert first.read_bytes() == log[:start] and not second.exists()
+    (kept,) = copy.home.rglob("corrupted-*.zip")
+    assert {file.name: file.read_bytes() for file in zipfile.Path(kept).iterdir()} == cut
+    assert bool(recovery.settings) != torn  # unasked, Neo4j may cut nothing more
