@@ -16,14 +16,15 @@ from neo4j import ManagedTransaction
 lazy from scipy.sparse import coo_array
 lazy from scipy.sparse.csgraph import connected_components
 
-from ..core.compiled import Int32s, Int64s, kernel, offsets_of
-from ..core.forest import Forest
+from ..core.compiled import Flags, Int32s, Int64s, kernel, offsets_of
+from ..core.forest import NO_PARENT, Forest
 from .writer import BATCH, Writer
 
 type Ties = tuple[Int64s, Int64s]
 """Pairs of writes, by their numbers, that must share a transaction."""
 NO_TIES: Ties = np.empty(0, np.int64), np.empty(0, np.int64)
 _FEWEST_TURNS = 4
+_NEARBY = 1000  # vertices; well within a batch
 
 
 class Writes(NamedTuple):
@@ -76,26 +77,35 @@ def batches(
         return [np.arange(len(work))], [0]
     sources = np.concatenate([kind.sources for kind in kinds], dtype=np.int32)
     targets = np.concatenate([kind.targets for kind in kinds], dtype=np.int32)
-    top = forest.holders(forest.depth)
-    places = np.append(forest.first_vertex[top], np.int32(0))  # the spare slot serves GONE
-    rank = _filled(places, np.ones(len(places), np.int32), 1)
-    later = np.maximum(rank[sources], rank[targets])
+    rank, group = _ranks_and_groups(forest, sources, targets)
+    later, is_inside = _later_ends(rank, group, sources, targets)
     lag = 2 * lanes  # turns that may be under way; the even ones are for what is inside groups
     if len(ties[0]):
         bundle, first = _bundles(len(work), *ties)
         turn = _filled(later[first], np.bincount(bundle, work).astype(np.int32), size)[bundle]
     else:
-        in_group = np.append(top >= forest.vertex_count, False)
-        is_inside = in_group[sources] & (places[sources] == places[targets])
         inside = int(work.sum(where=is_inside))
         turn = 2 * _filled(later, work, size * total // max(inside, total - inside))
-        turn[~is_inside] += lag + 1
+        turn += np.int32(lag + 1) * ~is_inside
         _postpone(turn, sources, targets, new_nodes, len(rank), lag)
     counts = np.bincount(turn)
     used = np.flatnonzero(counts)
     order = np.argsort(turn.astype(np.min_scalar_type(used[-1])), kind="stable")  # a radix sort
     after = np.searchsorted(used, used - lag, side="right")
     return np.split(order, np.cumsum(counts[used])[:-1]), after.tolist()
+
+
+def _ranks_and_groups(forest: Forest, sources: Int32s, targets: Int32s) -> tuple[Int32s, Int32s]:
+    """Each node's place in the order of writing, and its highest clique or `NO_PARENT`."""
+    top = forest.holders(forest.depth)
+    places = np.append(forest.first_vertex[top], np.int32(0))  # the spare slots serve GONE
+    group = np.append(np.where(top < forest.vertex_count, NO_PARENT, top), np.int32(NO_PARENT))
+    return _ranks(_ranks(_gathered(places, sources, targets))[places]), group
+
+
+def _ranks(keys: Int32s) -> Int32s:
+    """Each key's place in a stable sort."""
+    return _filled(keys, np.ones(len(keys), np.int32), 1)
 
 
 def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]:
@@ -105,6 +115,38 @@ def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]
     first = np.empty(bundles, np.int64)
     first[bundle[::-1]] = np.arange(count)[::-1]
     return bundle.astype(np.int64), first
+
+
+@kernel
+def _gathered(places: Int32s, sources: Int32s, targets: Int32s) -> Int32s:
+    """For each place, its first neighbour's: those who share that then touch it in one commit.
+
+    One that has a neighbour nearby stays, as the pages of a site do in a crawl.
+    """
+    first = np.arange(len(places), dtype=np.int32)
+    stays = np.zeros(len(places), np.bool_)
+    for write in range(len(sources)):
+        one, other = places[sources[write]], places[targets[write]]
+        first[max(one, other)] = min(first[max(one, other)], one, other)
+        if 0 < abs(one - other) < _NEARBY:
+            stays[one] = stays[other] = True
+    for place in range(len(places)):
+        if stays[place]:
+            first[place] = place
+    return first
+
+
+@kernel
+def _later_ends(
+    rank: Int32s, group: Int32s, sources: Int32s, targets: Int32s
+) -> tuple[Int32s, Flags]:
+    """For each write, the rank of its later end, and whether one group holds both."""
+    later, is_inside = np.empty(len(sources), np.int32), np.empty(len(sources), np.bool_)
+    for write in range(len(sources)):
+        one, other = sources[write], targets[write]
+        later[write] = max(rank[one], rank[other])
+        is_inside[write] = group[one] == group[other] != NO_PARENT
+    return later, is_inside
 
 
 @kernel

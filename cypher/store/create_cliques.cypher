@@ -6,5 +6,5 @@ CREATE (clique:Vertex:Clique:$($label[i]) {
   graph: $graph, id: $id[i], name: $name[i], level: $level[i],
   size: $size[i], vertices: $vertices[i], outgoing: $outgoing[i]
 })
-SET clique += coalesce($attributes[i], {})
+FOREACH (own IN $attributes[i..i + 1] | SET clique += own)
 RETURN collect(id(clique)) AS nodes

@@ -70,6 +70,13 @@ def test_what_is_inside_groups_shares_no_batch_with_the_links_between_them():
     assert not inside & between
 
 
+def test_the_scattered_neighbours_of_a_node_are_created_together():
+    leaves = np.arange(2000, 22000)
+    graph = ic.Graph.from_edges(22000, leaves % 100, leaves)
+    _, edges, _ = loaded(graph, Forest.flat(22000), 2, 1000)
+    assert len(set(zip(graph.edges()[0], edges, strict=True))) < 200  # in vertex order: 4,000
+
+
 def test_tied_links_share_a_batch():
     graph = ic.gnm(1000, 3000, seed=1)
     ties = tuple(np.random.default_rng(1).integers(3000, size=(2, 1000)))
