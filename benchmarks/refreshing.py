@@ -8,20 +8,25 @@ EARLIER is the `isoclique` program of that checkout. Both sides use this checkou
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+import psutil
 from inputs import model
 from measure import Timing, figure, heading, median_of, once, require_same, row
+from turns import Side, in_turns
 
 import isoclique as ic
 
 OURS = str(Path(sys.executable).with_name("isoclique"))
 CHANGED = 0.001
+ROUNDS = 3
+TURN_SECONDS = 2.0, 3.0  # ours and the earlier one's, so that they end at about the same time
 READ_BACK = "import isoclique as ic, sys; ic.connect()[sys.argv[1]].hierarchy()"
 
 
@@ -29,12 +34,6 @@ class Bench:
     def __init__(self, folder: Path, earlier: str) -> None:
         self.folder, self.earlier = folder, earlier
         self.server = ic.LocalServer(folder / "home")
-        self.start()
-
-    def start(self) -> None:
-        """A new server, with an empty database."""
-        self.server.stop()
-        shutil.rmtree(self.folder / "home", ignore_errors=True)
         address = {"NEO4J_URI": str(self.server.start().bolt)}
         self.environment = os.environ | address | {"NEO4J_PASSWORD": self.server.password}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -47,7 +46,7 @@ class Bench:
         return Timing(timing.seconds, 1024 * int(peak.read_text()), 1, timing.result)
 
     def run(self, program: str, file: Path, name: str, *more: str) -> Timing:
-        timing = self.command(program, "run", file, "--name", name, "--no-report", "--json", *more)
+        timing = self.command(*_run_words(program, file, name), *more)
         timing.result = json.loads(timing.result)["levels"]
         return timing
 
@@ -88,15 +87,21 @@ class Bench:
         _show(f"`refresh`, {CHANGED:.1%} of the edges changed", ours, "`run --replace`", theirs)
 
     def run_anew(self, prime_vertices: int) -> None:
-        """Each on a server of its own, as a fuller database could slow the later runs."""
+        """Each on a new server of its own, as a fuller database could slow the later runs."""
         file, warming = self.files(prime_vertices)[0], self.files(prime_vertices // 20)[0]
-        runs: dict[str, list[Timing]] = {OURS: [], self.earlier: []}
-        for program in [self.earlier, OURS, OURS, self.earlier] * 2:  # against the machine's drift
-            self.start()
-            self.run(program, warming, "warm")
-            runs[program].append(self.run(program, file, "timed"))
-            print(f"{program}: {figure(runs[program][-1].seconds)} s", file=sys.stderr)
-        ours, theirs = median_of(runs[OURS]), median_of(runs[self.earlier])
+        rounds = []
+        for _ in range(ROUNDS):
+            with ExitStack() as stack:
+                sides = []
+                for program in OURS, self.earlier:
+                    own = stack.enter_context(new_bench(self.earlier))
+                    own.run(program, warming, "warm")
+                    server = psutil.Process(own.server.status().pid)
+                    sides.append(Side(_run_words(program, file, "timed"), own.environment, server))
+                rounds.append(in_turns(sides, TURN_SECONDS))
+            print(*(f"{figure(timing.seconds)} s" for timing in rounds[-1]), file=sys.stderr)
+        ours, theirs = (median_of(list(side)) for side in zip(*rounds, strict=True))
+        ours.result, theirs.result = (json.loads(t.result)["levels"] for t in (ours, theirs))
         require_same("Run", ours.result, theirs.result)
         _show("`run` into a running server", ours, "`run`", theirs)
 
@@ -113,6 +118,20 @@ class Bench:
         print(f"\nReading {edges['large']:,} edges back takes {cost:.0f} bytes an edge.")
 
 
+@contextmanager
+def new_bench(earlier: str) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), earlier)
+        try:
+            yield bench
+        finally:
+            bench.server.stop()
+
+
+def _run_words(program: str, file: Path, name: str) -> list[str]:
+    return [program, "run", str(file), "--name", name, "--no-report", "--json"]
+
+
 def _show(path: str, ours: Timing, other: str, theirs: Timing) -> None:
     times = (f"{figure(timing.seconds)} s (n={timing.runs})" for timing in (ours, theirs))
     edges = f"{theirs.result[0]['edges']:,}"
@@ -127,19 +146,15 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="of the graphs' sizes")
     options = parser.parse_args()
     chosen = options.parts or parts
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.earlier)
-        try:
-            bench.warm_up()
-            heading("Path", "Edges", "isoclique", "Earlier", "Its time", "Speed-up")
-            if "refresh" in chosen:
-                bench.refresh(int(200_000 * options.scale))
-            if "run" in chosen:
-                bench.run_anew(int(1_000_000 * options.scale))
-            if "memory" in chosen:
-                bench.read_back(int(1_000_000 * options.scale))
-        finally:
-            bench.server.stop()
+    with new_bench(options.earlier) as bench:
+        bench.warm_up()
+        heading("Path", "Edges", "isoclique", "Earlier", "Its time", "Speed-up")
+        if "refresh" in chosen:
+            bench.refresh(int(200_000 * options.scale))
+        if "run" in chosen:
+            bench.run_anew(int(1_000_000 * options.scale))
+        if "memory" in chosen:
+            bench.read_back(int(1_000_000 * options.scale))
 
 
 if __name__ == "__main__":
