@@ -119,7 +119,7 @@ def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]
 
 @kernel
 def _gathered(places: Int32s, sources: Int32s, targets: Int32s) -> Int32s:
-    """For each place, its first neighbour's: those who share that then touch it in one commit.
+    """For each place, its first neighbour's, so that one commit serves all who share that node.
 
     One that has a neighbour nearby stays, as the pages of a site do in a crawl.
     """
