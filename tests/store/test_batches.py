@@ -48,7 +48,8 @@ def test_a_batch_uses_only_its_own_nodes_and_those_that_are_committed(shape, con
     nodes, edges, after = loaded(graph, forest, lanes, 200)
     for ends in graph.edges():
         assert ((nodes[ends] == edges) | (nodes[ends] < after[edges])).all()
-    assert np.bincount(np.concatenate((nodes, edges))).max() <= 500
+    assert np.bincount(np.concatenate((nodes, edges))).max() <= 400
+    # All lanes have work, until the links of the star must wait for its centre.
     assert all(count <= max(place - lanes + 1, 0) for place, count in enumerate(after[:20]))
 
 
