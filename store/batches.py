@@ -18,6 +18,7 @@ lazy from scipy.sparse.csgraph import connected_components
 
 from ..core.compiled import Flags, Int32s, Int64s, kernel, offsets_of
 from ..core.forest import NO_PARENT, Forest
+from .creation import Creation
 from .writer import BATCH, Writer
 
 type Ties = tuple[Int64s, Int64s]
@@ -32,21 +33,23 @@ class Writes(NamedTuple):
 
     sources: Int32s
     targets: Int32s
-    send: Callable[[ManagedTransaction, Int64s], None]
-    """Makes those that are at these places."""
+    make: Callable[[Creation, Int64s], None]
+    """Takes those that are at these places."""
     work: Int64s | None = None
     """By default, 1 each."""
 
 
 def write_together(
     writer: Writer,
-    description: str,
+    graph: str,
     forest: Forest,
+    internal_ids: Int64s,
+    description: str,
     nodes: Sequence[Writes],
     relationships: Sequence[Writes],
     ties: Ties = NO_TIES,
 ) -> None:
-    """Writes are numbered, and made within a transaction, in the order that they are given in."""
+    """Writes are numbered in the order that they are given in. New nodes get `internal_ids`."""
     kinds = [*nodes, *relationships]
     starts = offsets_of(np.array([len(kind.sources) for kind in kinds]))
     if starts[-1] == 0:
@@ -54,11 +57,13 @@ def write_together(
 
     def write(transaction: ManagedTransaction, batch: Int64s) -> None:
         shares = np.split(batch, np.searchsorted(batch, starts[1:-1]))
+        creation = Creation(transaction)
         for kind, share, start in zip(kinds, shares, starts, strict=False):
             if len(share):
-                kind.send(transaction, share - start)
+                kind.make(creation, share - start)
+        creation.send(graph, internal_ids)
 
-    # Large, as a transaction pays for a statement of each kind; but a short job needs all lanes.
+    # Large, as each transaction has its own cost; but a short job needs all lanes.
     size = min(max(int(starts[-1]) // (_FEWEST_TURNS * writer.lanes), BATCH // 4, 1), 2 * BATCH)
     cut, after = batches(kinds, int(starts[len(nodes)]), ties, forest, writer.lanes, size)
     writer.write_each(description, write, cut, after=after)
@@ -82,10 +87,11 @@ def batches(
     lag = 2 * lanes  # turns that may be under way; the even ones are for what is inside groups
     if len(ties[0]):
         bundle, first = _bundles(len(work), *ties)
-        turn = _filled(later[first], np.bincount(bundle, work).astype(np.int32), size)[bundle]
+        bundled = np.bincount(bundle, work).astype(np.int32)
+        turn = _filled(later[first], len(rank), bundled, size)[bundle]
     else:
         inside = int(work.sum(where=is_inside))
-        turn = 2 * _filled(later, work, size * total // max(inside, total - inside))
+        turn = 2 * _filled(later, len(rank), work, size * total // max(inside, total - inside))
         turn += np.int32(lag + 1) * ~is_inside
         _postpone(turn, sources, targets, new_nodes, len(rank), lag)
     counts = np.bincount(turn)
@@ -104,8 +110,8 @@ def _ranks_and_groups(forest: Forest, sources: Int32s, targets: Int32s) -> tuple
 
 
 def _ranks(keys: Int32s) -> Int32s:
-    """Each key's place in a stable sort."""
-    return _filled(keys, np.ones(len(keys), np.int32), 1)
+    """Each key's place in a stable sort. No key reaches their number."""
+    return _filled(keys, len(keys), np.ones(len(keys), np.int32), 1)
 
 
 def _bundles(count: int, tied: Int64s, tied_to: Int64s) -> tuple[Int64s, Int64s]:
@@ -150,9 +156,9 @@ def _later_ends(
 
 
 @kernel
-def _filled(keys: Int32s, work: Int32s, size: int) -> Int32s:
+def _filled(keys: Int32s, key_count: int, work: Int32s, size: int) -> Int32s:
     """Each item's batch, when batches are filled in the order of the keys."""
-    before = np.zeros(keys.max() + 2, np.int64)
+    before = np.zeros(key_count + 1, np.int64)
     for item in range(len(keys)):
         before[keys[item] + 1] += work[item]
     for key in range(1, len(before)):

@@ -1,4 +1,4 @@
-"""Create the vertices, cliques and memberships that a form has and the stored graph lacks."""
+"""Create nodes and relationships with one statement, which looks up none of the new nodes."""
 
 from typing import Any
 
@@ -6,52 +6,53 @@ import numpy as np
 import pyarrow as pa
 from neo4j import ManagedTransaction
 
-from ..core.compiled import Int64s
+from ..core.compiled import Floats, Int32s, Int64s
 from ..cypher import statement
-from .batches import Writes
-from .difference import Difference
 from .pull import integers
-from .relationships import create_plain
-from .schema import CLIQUE_KEYS, MEMBER_OF, NAME_KEY
+from .writer import edited
 
 
-def new_nodes(difference: Difference, nodes: Int64s) -> list[Writes]:
-    """Each puts its internal id into `nodes`, which has a place for every node of the form."""
-    form, coming, graph = difference.form, difference.coming, difference.snapshot.record.name
-    vertices, cliques = np.split(coming, [np.searchsorted(coming, form.forest.vertex_count)])
+class Creation:
+    """What one transaction is to create, by the parameters of `create_batch`.
 
-    def writes(what: str, own: Int64s, rows: pa.Table, labels: pa.Array | None = None) -> Writes:
-        # Our own properties go as a list each, which is faster than a map for each node.
-        ours = [key for key in rows.column_names if key in (*CLIQUE_KEYS, NAME_KEY)]
-        rows = rows.combine_chunks()  # once, rather than in every `take`
+    Nodes are given by their numbers in the form.
+    """
 
-        def create(transaction: ManagedTransaction, places: Int64s) -> None:
-            some = rows.take(places)
-            values: dict[str, Any] = {NAME_KEY: None} | some.select(ours).to_pydict()
-            attributes = some.drop_columns(ours)
-            values["attributes"] = attributes.to_pylist() if attributes.num_columns else None
-            values["label"] = None if labels is None else labels.take(places).to_pylist()
-            created = transaction.run(statement(f"store/create_{what}"), values, graph=graph)
-            nodes[own[places]] = integers(created.value()[0])
+    def __init__(self, transaction: ManagedTransaction) -> None:
+        self.transaction = transaction
+        kinds = "vertices", "cliques", "members", "folded", "links", "arcs"
+        self._values: dict[str, dict[str, Any]] = {kind: {"id": [], "pairs": []} for kind in kinds}
+        self._new: list[Int32s] = []
+        self._ends: dict[str, Int32s] = {}
 
-        ends = own.astype(np.int32)
-        return Writes(ends, ends, create)
+    def add_nodes(self, kind: str, nodes: Int32s, values: dict[str, Any]) -> None:
+        """The vertices come before the cliques."""
+        self._values[kind] = values
+        self._new.append(nodes)
 
-    kinds = []
-    if len(vertices):
-        kinds.append(writes("vertices", vertices, form.base.vertex_properties().take(vertices)))
-    if len(cliques):
-        rows = form.clique_properties(cliques)
-        kinds.append(writes("cliques", cliques, rows, form.level_labels(cliques)))
-    return kinds
+    def add_relationships(self, kind: str, sources: Int32s, targets: Int32s, **values: Any) -> None:
+        self._values[kind] = values
+        self._ends[kind] = np.concatenate((sources, targets))
+
+    def send(self, graph: str, internal_ids: Int64s) -> None:
+        """`internal_ids` has a place for every node of the form, and gets those of the new ones."""
+        if not (parts := [*self._new, *self._ends.values()]):
+            return
+        # Numbered as they first appear, so the new nodes lead.
+        encoded = pa.array(np.concatenate(parts)).dictionary_encode()
+        nodes, new_count = encoded.dictionary.to_numpy(), sum(map(len, self._new))
+        places = encoded.indices.to_numpy()[new_count:].astype(np.int64)
+        for kind, ends in self._ends.items():
+            (sources, targets), places = places[: len(ends)].reshape(2, -1), places[len(ends) :]
+            self._values[kind]["pairs"] = (sources * len(nodes) + targets).tolist()
+        older = {"nodes": internal_ids[nodes[new_count:]].tolist()}
+        text = statement("store/create_batch")
+        created = self.transaction.run(text, self._values, graph=graph, older=older).value()
+        if not created:
+            raise edited()
+        internal_ids[nodes[:new_count]] = integers(created[0])
 
 
-def new_memberships(difference: Difference, nodes: Int64s) -> Writes:
-    parent, graph = difference.form.forest.parent, difference.snapshot.record.name
-    members = np.flatnonzero(np.isin(parent, difference.coming)).astype(np.int32)
-
-    def create(transaction: ManagedTransaction, places: Int64s) -> None:
-        own = members[places]
-        create_plain(transaction, graph, MEMBER_OF, nodes[own], nodes[parent[own]], None)
-
-    return Writes(members, parent[members], create)
+def nullable(weights: Floats | None) -> list[float | None] | None:
+    """Weights as a parameter, with null for NaN."""
+    return None if weights is None else [None if w != w else w for w in weights.tolist()]

@@ -4,18 +4,20 @@ It writes only what differs. Whatever it is cut short at, no node has two clique
 that stay are untouched, so the next command goes on from there without any clearing up.
 """
 
+from functools import partial
+
 import numpy as np
 from neo4j import ManagedTransaction
 
 from ..core.compiled import Int64s
 from ..core.forest import NO_PARENT
 from ..cypher import statement
+from .additions import new_arcs, new_memberships, new_nodes
 from .batches import write_together
-from .creation import new_memberships, new_nodes
 from .difference import GONE, Difference, Updates, matched_rows, unmatched
 from .form import Edges
 from .pull import UNKNOWN, integers, positions_in, pull_relationships
-from .relationships import relate, unrelate
+from .relationships import unrelate
 from .rewire import rewiring, unshelve
 from .schema import ARC, LEVEL_LABELS, MEMBER_OF, STANDS_FOR
 from .writer import Writer, run_checked
@@ -29,7 +31,7 @@ def move(writer: Writer, difference: Difference, retiring: Int64s | None = None)
         _update(writer, name, updates)
     nodes = _build(writer, difference)
     if not difference.keeps_level_zero:
-        _move_arcs(writer, difference, nodes)
+        _delete_arcs(writer, difference)
         _move_origins(writer, difference, nodes)
     going = difference.going
     if retiring is not None:
@@ -58,29 +60,26 @@ def _update(writer: Writer, graph: str, updates: Updates) -> None:
 
 
 def _build(writer: Writer, difference: Difference) -> Int64s:
-    """Write the nodes, memberships and links. Returns the internal id of each node of the form."""
+    """Write the nodes and their relationships. Returns the internal id of each node of the form."""
     forest, stays = difference.form.forest, difference.wanted_node != GONE
     nodes = np.full(len(forest.parent), UNKNOWN, np.int64)
     nodes[difference.wanted_node[stays]] = difference.snapshot.nodes[stays]
-    coming, members = new_nodes(difference, nodes), new_memberships(difference, nodes)
-    links, ties = rewiring(difference, nodes)
+    write = partial(write_together, writer, difference.snapshot.record.name, forest, nodes)
+    coming, members = new_nodes(difference), new_memberships(difference)
+    links, ties = rewiring(difference)
     if difference.keeps_level_zero:  # the choice of groups is recorded before any link moves
-        write_together(writer, "Storing cliques", forest, coming, [members])
-        write_together(writer, "Moving links", forest, [], links, ties)
+        write("Storing cliques", coming, [members])
+        write("Moving links", [], links, ties)
     else:  # a new level 0 comes from its source again if the command stops
-        write_together(writer, "Storing the graph", forest, coming, [members, *links])
+        write("Storing the graph", coming, [members, *links, *new_arcs(difference)])
     return nodes
 
 
-def _move_arcs(writer: Writer, difference: Difference, nodes: Int64s) -> None:
-    snapshot, wanted = difference.snapshot, difference.form.base.arcs
+def _delete_arcs(writer: Writer, difference: Difference) -> None:
+    snapshot = difference.snapshot
     (stored, found), gone = snapshot.arcs, difference.wanted_arc == GONE
     ends = snapshot.nodes[stored.sources[gone]], snapshot.nodes[stored.targets[gone]]
     unrelate(writer, ARC, found[gone], *ends)
-    if wanted:
-        new = wanted.take(unmatched(difference.wanted_arc, len(wanted.sources)))
-        ends = nodes[new.sources], nodes[new.targets]
-        relate(writer, snapshot.record.name, ARC, *ends, new.weights)
 
 
 def _move_origins(writer: Writer, difference: Difference, nodes: Int64s) -> None:

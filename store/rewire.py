@@ -5,21 +5,21 @@ stops, every original edge is held by exactly one link, and rewiring can start a
 """
 
 import numpy as np
-from neo4j import ManagedTransaction
 
 from ..core.compiled import Int64s, offsets_of, run_places
 from ..cypher import statement
 from . import relationships
+from .additions import new_edges
 from .batches import NO_TIES, Ties, Writes
+from .creation import Creation, nullable
 from .difference import Difference, unmatched
 from .form import UNFOLDED, FoldedLinks, LevelZero, ends_of, fold, summed_weights
 from .schema import LINK
 from .writer import Writer
 
 
-def rewiring(difference: Difference, nodes: Int64s) -> tuple[list[Writes], Ties]:
-    """`nodes` has the internal id of each of the form's nodes, by the time that a link needs it."""
-    form, graph = difference.form, difference.snapshot.record.name
+def rewiring(difference: Difference) -> tuple[list[Writes], Ties]:
+    form = difference.form
     doomed, edge = difference.doomed_links, difference.wanted_edge
     of_edge = difference.holders.of_edge
     is_moving = doomed[of_edge]
@@ -28,8 +28,8 @@ def rewiring(difference: Difference, nodes: Int64s) -> tuple[list[Writes], Ties]
     old, folded, plain = np.flatnonzero(doomed), fold(form, loose[~is_plain]), loose[is_plain]
     kinds = [
         _deletions(difference, old),
-        _folded_links(graph, form.base, nodes, folded),
-        _plain_links(graph, form.base, nodes, plain),
+        _folded_links(form.base, folded),
+        new_edges("links", form.base.edges.take(plain)),
     ]
     if not difference.keeps_level_zero:
         return kinds, NO_TIES
@@ -43,8 +43,8 @@ def rewiring(difference: Difference, nodes: Int64s) -> tuple[list[Writes], Ties]
 def _deletions(difference: Difference, old: Int64s) -> Writes:
     links, nodes = difference.holders, difference.snapshot.nodes
 
-    def delete(transaction: ManagedTransaction, places: Int64s) -> None:
-        gone = old[places]
+    def delete(creation: Creation, places: Int64s) -> None:
+        transaction, gone = creation.transaction, old[places]
         found = links.relationships[gone]
         transaction.run(statement("store/shelve_properties"), relationships=found.tolist())
         ends = nodes[links.sources[gone]], nodes[links.targets[gone]]
@@ -54,38 +54,25 @@ def _deletions(difference: Difference, old: Int64s) -> Writes:
     return Writes(in_form[links.sources[old]], in_form[links.targets[old]], delete)
 
 
-def _folded_links(graph: str, base: LevelZero, nodes: Int64s, folded: FoldedLinks) -> Writes:
+def _folded_links(base: LevelZero, folded: FoldedLinks) -> Writes:
     sizes = np.diff(folded.offsets)
+    sources, targets = folded.sources.astype(np.int32), folded.targets.astype(np.int32)
 
-    def create(transaction: ManagedTransaction, links: Int64s) -> None:
+    def add(creation: Creation, links: Int64s) -> None:
         offsets = offsets_of(sizes[links])
         edges = base.edges.take(folded.edges[run_places(folded.offsets[links], sizes[links])])
         weights = edges.weights
-        sums = None if weights is None else summed_weights(weights, offsets)
-        relationships.create(
-            transaction,
-            statement("store/create_folded_links"),
-            graph,
-            nodes[folded.sources[links]],
-            nodes[folded.targets[links]],
+        creation.add_relationships(
+            "folded",
+            sources[links],
+            targets[links],
             offsets=offsets.tolist(),
             ends=ends_of(base.ids, edges).to_pylist(),
             weights=None if weights is None else weights.tolist(),
-            sums=relationships.nullable(sums),
+            sums=None if weights is None else nullable(summed_weights(weights, offsets)),
         )
 
-    return Writes(folded.sources.astype(np.int32), folded.targets.astype(np.int32), create, sizes)
-
-
-def _plain_links(graph: str, base: LevelZero, nodes: Int64s, plain: Int64s) -> Writes:
-    edges = base.edges.take(plain)
-
-    def create(transaction: ManagedTransaction, links: Int64s) -> None:
-        own = edges.take(links)
-        ends = nodes[own.sources], nodes[own.targets]
-        relationships.create_plain(transaction, graph, LINK, *ends, own.weights)
-
-    return Writes(edges.sources, edges.targets, create)
+    return Writes(sources, targets, add, sizes)
 
 
 def unshelve(writer: Writer, graph: str, *, with_weights: bool = False) -> None:

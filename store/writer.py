@@ -168,6 +168,10 @@ def update_record(transaction: ManagedTransaction, record: Record, **changes: An
 def run_checked(transaction: ManagedTransaction, text: str, expected: int, **values: Any) -> None:
     """Run a write that names nodes by internal id, and roll back unless all were as expected."""
     if expected and transaction.run(text, values).value() != [expected]:
-        raise StoredGraphError(
-            "The graph was edited while this command wrote to it. Repeat the command."
-        )
+        raise edited()
+
+
+def edited() -> StoredGraphError:
+    return StoredGraphError(
+        "The graph was edited while this command wrote to it. Repeat the command."
+    )

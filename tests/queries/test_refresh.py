@@ -12,6 +12,7 @@ import pytest
 import isoclique as ic
 from isoclique.core.definition import DEFAULT
 from isoclique.store import batches, relationships, writer
+from isoclique.store.creation import Creation
 from support.commands import batched_modules
 from support.reference import clumpy
 from support.stored_form import Killed, dump, killed_after, with_data
@@ -114,16 +115,39 @@ def test_killed_while_one_lane_is_ahead_it_is_finished_by_a_repeat(db, monkeypat
 def test_only_the_difference_is_written(db, monkeypatch):
     network = clumpy(3, clumps=80)
     db.load_and_contract(network, "g", DEFAULT)
-    written, run_checked = [], relationships.run_checked
+    written, add, run_checked = [], Creation.add_relationships, relationships.run_checked
 
-    def counting(transaction, text, count, **values):
+    def adding(creation, kind, sources, *arguments, **values):
+        written.append(len(sources))
+        add(creation, kind, sources, *arguments, **values)
+
+    def deleting(transaction, text, count, **values):
         written.append(count)
         run_checked(transaction, text, count, **values)
 
-    monkeypatch.setattr(relationships, "run_checked", counting)
+    monkeypatch.setattr(Creation, "add_relationships", adding)
+    monkeypatch.setattr(relationships, "run_checked", deleting)
     assert db["g"].refresh(network).edges["added"] == sum(written) == 0
     db["g"].refresh(nx.union(network, nx.Graph([(-1, -2)])))
     assert sum(written) == 3  # a link and two memberships
+
+
+@pytest.mark.parametrize("edit", ["DETACH DELETE v", "SET v.graph = 'mine'"])
+def test_nothing_is_linked_to_a_vertex_that_left_the_graph_meanwhile(db, monkeypatch, edit):
+    db.load([(1, 2)], "g")
+    send = Creation.send
+
+    def overtaken(*arguments):
+        db.rows(f"MATCH (v:Vertex {{graph: 'g', id: 2}}) {edit}")
+        send(*arguments)
+
+    grown = [(1, 2), (2, 3), (3, 4)]
+    with monkeypatch.context() as patch, pytest.raises(ic.StoredGraphError, match="was edited"):
+        patch.setattr(Creation, "send", overtaken)
+        db["g"].refresh(grown)
+    assert db.rows("MATCH (v:Vertex) WHERE v.id > 2 RETURN v") == []
+    db["g"].refresh(grown)
+    assert db["g"].to_graph() == ic.as_graph(grown)
 
 
 def test_groups_are_listed_and_those_with_work_on_them_are_kept(db):
