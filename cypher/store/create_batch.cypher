@@ -7,6 +7,7 @@
 // $cliques = {id: ['L1:2'], level: [1], label: ['Level1'], attributes: [{age: 7}]},
 // $members = {pairs: [1]}, $links = {pairs: []}, $arcs = {pairs: [2], weights: [2.5]},
 // $folded = {pairs: [5], offsets: [0, 1], ends: [2, 9], weights: [2.5], sums: [2.5]}
+CYPHER replan=skip // No statistics could change this plan.
 UNWIND $older.nodes AS node
 MATCH (vertex)
 WHERE id(vertex) = node AND vertex.graph = $graph
