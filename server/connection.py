@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import neo4j
+from neo4j.api import BookmarkManager
 lazy import py2neo
 
 from ..core import progress
@@ -47,13 +48,17 @@ class Connection:
         self.local = local
         self._announce = announce
         self._closed = False
-        self._bookmarks = self.driver.execute_query_bookmark_manager
+        self._bookmarks: BookmarkManager | None = self.driver.execute_query_bookmark_manager
         try:  # Fail now if anything is wrong, and learn the default database to save look-ups.
             summary = self._run("RETURN 1", None).summary
         except BaseException:
             self.close()
             raise
         self.database = database or summary.database
+        if isinstance(self.driver, neo4j.BoltDriver):
+            # A single server shows every finished commit. With a bookmark, a transaction would
+            # also wait for other threads' commits that are still under way.
+            self._bookmarks = None
 
     @property
     def driver(self) -> neo4j.Driver:

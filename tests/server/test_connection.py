@@ -89,6 +89,17 @@ def test_a_borrowed_driver_stays_open(server, connection, scheme):
         assert driver.execute_query("RETURN 2").records[0][0] == 2
 
 
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_only_what_may_be_a_cluster_needs_bookmarks(server, connection, probes, scheme):
+    uri = connection.uri.replace("bolt", scheme)
+    with neo4j.GraphDatabase.driver(uri, auth=("neo4j", server.password)) as driver:
+        opened, bookmarks = connect(driver), driver.execute_query_bookmark_manager
+        before = set(bookmarks.get_bookmarks())
+        opened.write("MATCH (p:ConnectionProbe) SET p.hits = 4")
+        assert (set(bookmarks.get_bookmarks()) != before) == (scheme == "neo4j")
+        assert driver.execute_query("MATCH (p:ConnectionProbe) RETURN p.hits").records[0][0] == 4
+
+
 def test_a_py2neo_graph(server, connection, probes):
     graph = py2neo.Graph(connection.uri, auth=("neo4j", server.password))
     with connect(graph) as opened:
