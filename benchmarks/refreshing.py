@@ -50,28 +50,16 @@ class Bench:
         timing.result = json.loads(timing.result)["levels"]
         return timing
 
-    def files(self, prime_vertices: int) -> tuple[Path, Path]:
-        """A model graph, and one in which half of `CHANGED` is removed and half is added."""
-        graph, rng = model(prime_vertices), np.random.default_rng(1)
-        edges = np.column_stack(graph.edges())
-        count = max(1, round(CHANGED * len(edges) / 2))
-        kept = np.delete(edges, rng.choice(len(edges), count, replace=False), axis=0)
-        edited = np.concatenate((kept, rng.integers(graph.vertex_count, size=(count, 2))))
-        paths = self.folder / f"{len(edges)}-old.txt", self.folder / f"{len(edges)}-new.txt"
-        for path, rows in zip(paths, (edges, edited), strict=True):
-            np.savetxt(path, rows, fmt="%d")
-        return paths
-
     def warm_up(self) -> None:
         """The server's and both sides' compilers, on every statement that is timed."""
-        old, new = self.files(10_000)
+        old, new = files(self.folder, 10_000)
         for program, name in (self.earlier, "warm earlier"), (OURS, "warm"):
             self.run(program, old, name)
             self.run(program, new, name, "--replace")
         self.command(OURS, "refresh", "warm", old)
 
     def refresh(self, prime_vertices: int) -> None:
-        old, new = self.files(prime_vertices)
+        old, new = files(self.folder, prime_vertices)
         self.run(OURS, old, "daily")
         self.run(self.earlier, old, "daily earlier")
         days = [
@@ -85,25 +73,6 @@ class Bench:
         with ic.connect(self.server) as db:
             require_same("Refresh", db["daily"].hierarchy().records(), days[-1][1].result)
         _show(f"`refresh`, {CHANGED:.1%} of the edges changed", ours, "`run --replace`", theirs)
-
-    def run_anew(self, prime_vertices: int) -> None:
-        """Each on a new server of its own, as a fuller database could slow the later runs."""
-        file, warming = self.files(prime_vertices)[0], self.files(prime_vertices // 20)[0]
-        rounds = []
-        for _ in range(ROUNDS):
-            with ExitStack() as stack:
-                sides = []
-                for program in OURS, self.earlier:
-                    own = stack.enter_context(new_bench(self.earlier))
-                    own.run(program, warming, "warm")
-                    server = psutil.Process(own.server.status().pid)
-                    sides.append(Side(_run_words(program, file, "timed"), own.environment, server))
-                rounds.append(in_turns(sides, TURN_SECONDS))
-            print(*(f"{figure(timing.seconds)} s" for timing in rounds[-1]), file=sys.stderr)
-        ours, theirs = (median_of(list(side)) for side in zip(*rounds, strict=True))
-        ours.result, theirs.result = (json.loads(t.result)["levels"] for t in (ours, theirs))
-        require_same("Run", ours.result, theirs.result)
-        _show("`run` into a running server", ours, "`run`", theirs)
 
     def read_back(self, prime_vertices: int) -> None:
         """The peak above that of reading a small graph, which is the program's own."""
@@ -128,6 +97,39 @@ def new_bench(earlier: str) -> Iterator[Bench]:
             bench.server.stop()
 
 
+def files(folder: Path, prime_vertices: int) -> tuple[Path, Path]:
+    """A model graph, and one in which half of `CHANGED` is removed and half is added."""
+    graph, rng = model(prime_vertices), np.random.default_rng(1)
+    edges = np.column_stack(graph.edges())
+    count = max(1, round(CHANGED * len(edges) / 2))
+    kept = np.delete(edges, rng.choice(len(edges), count, replace=False), axis=0)
+    edited = np.concatenate((kept, rng.integers(graph.vertex_count, size=(count, 2))))
+    paths = folder / f"{len(edges)}-old.txt", folder / f"{len(edges)}-new.txt"
+    for path, rows in zip(paths, (edges, edited), strict=True):
+        np.savetxt(path, rows, fmt="%d")
+    return paths
+
+
+def run_anew(folder: Path, earlier: str, prime_vertices: int, *, whole: bool) -> None:
+    """Each on a new server of its own, as a fuller database could slow the later runs."""
+    file, warming = files(folder, prime_vertices)[0], files(folder, prime_vertices // 20)[0]
+    rounds = []
+    for _ in range(ROUNDS):
+        with ExitStack() as stack:
+            sides = []
+            for program in OURS, earlier:
+                own = stack.enter_context(new_bench(earlier))
+                own.run(program, warming, "warm")
+                server = psutil.Process(own.server.status().pid)
+                sides.append(Side(_run_words(program, file, "timed"), own.environment, server))
+            rounds.append(in_turns(sides, (None, None) if whole else TURN_SECONDS))
+        print(*(f"{figure(timing.seconds)} s" for timing in rounds[-1]), file=sys.stderr)
+    ours, theirs = (median_of(list(side)) for side in zip(*rounds, strict=True))
+    ours.result, theirs.result = (json.loads(t.result)["levels"] for t in (ours, theirs))
+    require_same("Run", ours.result, theirs.result)
+    _show("`run` into a running server", ours, "`run`", theirs)
+
+
 def _run_words(program: str, file: Path, name: str) -> list[str]:
     return [program, "run", str(file), "--name", name, "--no-report", "--json"]
 
@@ -144,17 +146,20 @@ def main() -> None:
     parser.add_argument("earlier")
     parser.add_argument("parts", nargs="*", choices=[[], *parts], help="by default, all")
     parser.add_argument("--scale", type=float, default=1, help="of the graphs' sizes")
+    parser.add_argument("--whole", action="store_true", help="time each `run` in one piece")
     options = parser.parse_args()
-    chosen = options.parts or parts
-    with new_bench(options.earlier) as bench:
-        bench.warm_up()
-        heading("Path", "Edges", "isoclique", "Earlier", "Its time", "Speed-up")
-        if "refresh" in chosen:
-            bench.refresh(int(200_000 * options.scale))
-        if "run" in chosen:
-            bench.run_anew(int(1_000_000 * options.scale))
-        if "memory" in chosen:
-            bench.read_back(int(1_000_000 * options.scale))
+    chosen, large = options.parts or parts, int(1_000_000 * options.scale)
+    heading("Path", "Edges", "isoclique", "Earlier", "Its time", "Speed-up")
+    if "refresh" in chosen:
+        with new_bench(options.earlier) as bench:
+            bench.warm_up()
+            bench.refresh(large // 5)
+    if "run" in chosen:
+        with tempfile.TemporaryDirectory() as folder:
+            run_anew(Path(folder), options.earlier, large, whole=options.whole)
+    if "memory" in chosen:
+        with new_bench(options.earlier) as bench:
+            bench.read_back(large)
 
 
 if __name__ == "__main__":

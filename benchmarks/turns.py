@@ -20,7 +20,7 @@ class Side:
     seconds: float = 0.0
     printed: bytes | None = None
 
-    def take_turn(self, seconds: float) -> None:
+    def take_turn(self, seconds: float | None) -> None:
         start = time.perf_counter()
         self.server.resume()
         if self.command:
@@ -39,8 +39,8 @@ class Side:
             raise subprocess.CalledProcessError(self.command.returncode, self.words)
 
 
-def in_turns(sides: Sequence[Side], turn_seconds: Sequence[float]) -> list[Timing]:
-    """The sum of each side's turns, and what it printed."""
+def in_turns(sides: Sequence[Side], turn_seconds: Sequence[float | None]) -> list[Timing]:
+    """The sum of each side's turns, and what it printed. A turn of None lasts to the end."""
     try:
         for side in sides:
             side.server.suspend()
