@@ -34,7 +34,7 @@ class Writes(NamedTuple):
     sources: Int32s
     targets: Int32s
     make: Callable[[Creation, Int64s], None]
-    """Takes those that are at these places."""
+    """Adds those at these places to the creation. Deletions run at once, in its transaction."""
     work: Int64s | None = None
     """By default, 1 each."""
 
