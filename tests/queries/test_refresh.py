@@ -205,12 +205,14 @@ def test_a_selection_is_read_again(db, key, attach):
     db.rows(link + " SET a.name = 'p' + a.k, b.name = 'p' + b.k", pairs=RINGS)
     stored = db.load(db.select("P", "R", key=key), "g", attach=attach)
     stored.contract()
-    kept = db.rows(CLIQUES)[1:]
+    # Without a key, the ids are Neo4j's, which come in no fixed order.
+    triangles = "MATCH (c:Clique {size: 3}) RETURN c.id, c.name, elementId(c) ORDER BY c.id"
+    kept = [row for row in db.rows(triangles) if row["c.name"] not in ("p1", "p2", "p3")]
     db.rows("MATCH (p:P) WHERE p.k < 10 DETACH DELETE p")
     db.rows(link, pairs=[(31, 32)])
     changes = stored.refresh()
     assert (len(changes.new), len(changes.changed), len(changes.gone)) == (1, 0, 1)
-    assert db.rows(CLIQUES)[:2] == kept
+    assert len(kept) == 2 and db.rows(triangles) == kept
     assert db.rows("MATCH (n {name: 'p1'}) RETURN n") == []
     attached = db.rows("MATCH (:Vertex)-[:STANDS_FOR]->(p) RETURN p.k AS k ORDER BY k")
     due = [11, 12, 13, 21, 22, 23, 31, 32] if attach or key is None else []
