@@ -4,7 +4,8 @@ import logging
 import os
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import neo4j
@@ -48,6 +49,7 @@ class Connection:
         self.local = local
         self._announce = announce
         self._closed = False
+        self._in_use_by: list[int] = []  # a process id for each open session
         self._bookmarks: BookmarkManager | None = self.driver.execute_query_bookmark_manager
         try:  # Fail now if anything is wrong, and learn the default database to save look-ups.
             summary = self._run("RETURN 1", None).summary
@@ -103,9 +105,14 @@ class Connection:
         return columns, records
 
     def close(self) -> None:
-        """The server stays up, and a driver that the user gave stays open."""
+        """The server stays up, and a driver that the user gave stays open.
+
+        Ours cannot be closed beneath another thread, such as one that Ctrl-C left behind. So the
+        last session to end closes it.
+        """
         self._closed = True
-        if self._address and (driver := self._drivers.get(os.getpid())):
+        is_idle = os.getpid() not in self._in_use_by
+        if self._address and is_idle and (driver := self._drivers.get(os.getpid())):
             driver.close()
 
     def __enter__(self) -> Self:
@@ -142,17 +149,25 @@ class Connection:
             time.sleep(pause * _jitter.uniform(0.5, 1.5))
             pause = min(2 * pause, 0.5)
 
-    def _session(self) -> neo4j.Session:
-        if self._closed:
-            raise ServerError("This connection is closed. Connect again.")
-        return self.driver.session(
-            database=self.database,
-            bookmark_manager=self._bookmarks,
-            notifications_min_severity="OFF",
-            fetch_size=-1,
-            # The driver would wait as long for a dead server as for a deadlock: `_persist` retries.
-            max_transaction_retry_time=-1,
-        )
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        self._in_use_by.append(os.getpid())
+        try:
+            if self._closed:
+                raise ServerError("This connection is closed. Connect again.")
+            with self.driver.session(
+                database=self.database,
+                bookmark_manager=self._bookmarks,
+                notifications_min_severity="OFF",
+                fetch_size=-1,
+                # The driver would wait as long for a dead server as for a deadlock. We retry.
+                max_transaction_retry_time=-1,
+            ) as session:
+                yield session
+        finally:
+            self._in_use_by.remove(os.getpid())
+            if self._closed:
+                self.close()
 
     def _name_server(self) -> None:
         announce, self._announce = self._announce, False

@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 import neo4j
 
@@ -23,7 +23,8 @@ _TERMINATE = (
 
 
 def in_session[T](
-    open_session: Callable[[], neo4j.Session], use: Callable[[neo4j.Session, Metadata], T]
+    open_session: Callable[[], AbstractContextManager[neo4j.Session]],
+    use: Callable[[neo4j.Session, Metadata], T],
 ) -> T:
     """Call `use` with a session, and the metadata by which its transaction can be found and ended.
 

@@ -100,6 +100,25 @@ def test_only_what_may_be_a_cluster_needs_bookmarks(server, connection, probes, 
         assert driver.execute_query("MATCH (p:ConnectionProbe) RETURN p.hits").records[0][0] == 4
 
 
+def test_closing_leaves_the_driver_to_a_thread_that_is_using_it(server, probes):
+    opened, begun, closed = connect(server), threading.Event(), threading.Event()
+
+    def work(tx):
+        begun.set()
+        closed.wait(60)
+        tx.run("MATCH (p:ConnectionProbe) SET p.hits = 6").consume()
+
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(opened.transact, work)
+        begun.wait(60)
+        opened.close()
+        closed.set()
+        outcome.result()
+    assert probes() == [6, 6]
+    with pytest.raises(neo4j.exceptions.DriverError, match="closed"):
+        opened.driver.session()
+
+
 def test_a_py2neo_graph(server, connection, probes):
     graph = py2neo.Graph(connection.uri, auth=("neo4j", server.password))
     with connect(graph) as opened:
